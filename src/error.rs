@@ -77,6 +77,7 @@ pub enum Code {
     UnsupportedDisk,
     UnsupportedRuntime,
     VmNotRunning,
+    MissingDependencies,
     MissingProgram,
     ModelChanged,
     NoBackend,
@@ -111,7 +112,8 @@ impl Code {
             | UnsupportedDisk | UnsupportedRuntime | VmNotRunning => 3,
             ContextFull | ModelRefused | ProviderFailed | ServerFailed | SnapshotFailed | StaleSignature
             | FetchFailed | TooManyFiles | JobStopped | StillRunning | TaskBlocked | TaskFailed => 3,
-            MissingProgram | ModelChanged | NoBackend | NoCredential | NoHome | NoModel | NoScheduler | NoVm => 4,
+            MissingDependencies | MissingProgram | ModelChanged | NoBackend | NoCredential | NoHome | NoModel
+            | NoScheduler | NoVm => 4,
             AwaitsReply | NeedsConsent => 5,
             JobLimit | RepeatedCall | ReplyCutShort | RoundLimit | SpendingCap | TimeLimit => 6,
             Interrupted => 130,

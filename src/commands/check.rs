@@ -1,21 +1,30 @@
 //! `chime check`: runs each project's gate.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
     capability::{Action, Capability, ChosenBy, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
-    config::{CHECK_JOBS, CHECK_TIMEOUT, parse_count},
+    config::{CHECK_JOBS, CHECK_TIMEOUT, TEST_TIMEOUT, parse_count},
     error::Result,
     fleet::{
-        checks::{Gate, GateOutcome, GateSource, sandboxed::run_sandboxed},
+        checks::{Gate, GateOutcome, GateRun, GateSource, SCAN_BASIS, dependencies, sandboxed::run_sandboxed},
         rows::{self, Row},
         selection::{self, ProjectArgs},
     },
-    project::{Project, RepoFile, files::ProjectFiles, git::Git, toolchain::Package},
-    sys::{clock::parse_duration, redact, shell::quote},
+    project::{
+        Project, RepoFile,
+        files::ProjectFiles,
+        git::Git,
+        toolchain::{Package, gate::Purpose},
+    },
+    sys::{
+        clock::{self, parse_duration},
+        redact,
+        shell::quote,
+    },
 };
 
 /// Run each project's quick gate: a check command, declared or inferred from its scripts or toolchain
@@ -28,6 +37,14 @@ pub struct Check {
     #[arg(long)]
     doctor: bool,
 
+    /// Run the tests instead
+    #[arg(long, conflicts_with = "doctor")]
+    tests: bool,
+
+    /// Audit the dependencies instead
+    #[arg(long, conflicts_with_all = ["doctor", "tests"])]
+    audit: bool,
+
     /// Also run the gates of projects that were only discovered
     #[arg(long)]
     infer: bool,
@@ -36,7 +53,7 @@ pub struct Check {
     #[arg(long, short, value_name = "N", value_parser = parse_count)]
     jobs: Option<usize>,
 
-    /// Kill a gate and its child processes after this long [default: 120s]
+    /// Kill a gate and its child processes after this long [default: 120s; tests 10m]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     timeout: Option<Duration>,
 
@@ -53,6 +70,8 @@ pub struct Check {
 pub struct Report {
     projects: Vec<Row<CheckResult>>,
     dry_run: bool,
+    #[serde(skip)]
+    purpose: Purpose,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -96,24 +115,35 @@ impl Capability for Check {
     const TOOL: ToolPolicy = ToolPolicy::up_front();
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Run this repository's gate", "chime check"),
+        ("Run every project's tests", "chime check --all --tests"),
         ("See what would run under a folder", "chime check --root ~/src --infer --dry-run"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         let jobs = self.jobs.map_or_else(|| cx.settings.get(&CHECK_JOBS), Ok)?;
-        let timeout = self.timeout.map_or_else(|| cx.settings.get(&CHECK_TIMEOUT), Ok)?;
+        let timeout_setting = if self.tests { TEST_TIMEOUT } else { CHECK_TIMEOUT };
+        let timeout = self.timeout.map_or_else(|| cx.settings.get(&timeout_setting), Ok)?;
         let selected = selection::select(&self.project_args.request(), cx)?.projects;
         let git = Git::new(cx.settings, cx.cancel)?;
         let projects = rows::visit(&selected, jobs, cx, |project| self.check(project, &git, timeout, cx))?;
-        Ok(Report { projects, dry_run: self.dry_run })
+        Ok(Report { projects, dry_run: self.dry_run, purpose: self.purpose() })
     }
 }
 
 impl Check {
+    fn purpose(&self) -> Purpose {
+        match (self.tests, self.audit) {
+            (true, _) => Purpose::Tests,
+            (_, true) => Purpose::Audit,
+            _ => Purpose::Check,
+        }
+    }
+
     fn check(&self, project: &Project, git: &Git, timeout: Duration, cx: &Context) -> Result<CheckResult> {
         let files = project.open(git)?;
-        let gate = self.find_gate(project, &files, cx)?;
+        let packages = Package::find(&files);
+        let gate = self.find_gate(project, &files, &packages, cx)?;
         let full_gate = project.entry.as_ref().and_then(|entry| entry.full_gate.as_deref()).map(redact::urls);
         let skipped = |gate, reason| CheckResult {
             result: GateOutcome::Skipped,
@@ -136,13 +166,18 @@ impl Check {
 
         // Only a coding session has `rights`, and its gates run in the sandbox.
         let run = match cx.rights {
-            Some(rights) => run_sandboxed(&gate, rights, timeout, cx)?,
+            Some(rights) => self.judge(run_sandboxed(&gate, rights, timeout, cx)?, &gate, &files, &packages)?,
             None => {
                 let chosen_by = if gate.source == GateSource::Registry { ChosenBy::User } else { ChosenBy::Repository };
                 let description = format!("run `{}` in {}", gate.command_line(), gate.dir.display());
-                let manual_command = format!("chime check {}", quote(&project.path));
+                let flag = match self.purpose() {
+                    Purpose::Check => "",
+                    Purpose::Tests => "--tests ",
+                    Purpose::Audit => "--audit ",
+                };
+                let manual_command = format!("chime check {flag}{}", quote(&project.path));
                 cx.authorize(Action::Execute(chosen_by), &description, &manual_command)?;
-                gate.run(&files, timeout, cx.cancel)?
+                self.run_steps(&gate, &files, &packages, timeout, cx)?
             }
         };
         Ok(CheckResult {
@@ -156,7 +191,52 @@ impl Check {
         })
     }
 
-    fn find_gate(&self, project: &Project, files: &ProjectFiles, cx: &Context) -> Result<Option<Gate>> {
+    /// Runs the gate's commands in order, until one does not pass. They share the timeout.
+    fn run_steps(
+        &self,
+        gate: &Gate,
+        files: &ProjectFiles,
+        packages: &[Package],
+        timeout: Duration,
+        cx: &Context,
+    ) -> Result<GateRun> {
+        let started = Instant::now();
+        let mut steps = gate.commands().iter().peekable();
+        loop {
+            let Some(step) = steps.next() else { unreachable!("a gate has a command, and the last one returns") };
+            let run = step
+                .run(files, timeout.saturating_sub(started.elapsed()), cx.cancel)
+                .map_err(|error| dependencies::explain_missing_program(error, step, files, packages))?;
+            let mut run = self.judge(run, step, files, packages)?;
+            if run.outcome == GateOutcome::Pass && steps.peek().is_some() {
+                continue;
+            }
+            if run.outcome != GateOutcome::Pass && !gate.steps.is_empty() {
+                run.tail.push(format!("[in {}, from {}]", step.dir.display(), step.basis));
+            }
+            return Ok(GateRun { duration_ms: clock::millis(started.elapsed()), ..run });
+        }
+    }
+
+    /// Turns a failure into an error if it says nothing about the project's code.
+    fn judge(&self, run: GateRun, gate: &Gate, files: &ProjectFiles, packages: &[Package]) -> Result<GateRun> {
+        if run.outcome != GateOutcome::Fail {
+            return Ok(run);
+        }
+        let audit_error = || dependencies::audit_error(gate, &run).filter(|_| self.audit);
+        match dependencies::missing_in_output(gate, &run, files, packages).or_else(audit_error) {
+            Some(error) => Err(error),
+            None => Ok(run),
+        }
+    }
+
+    fn find_gate(
+        &self,
+        project: &Project,
+        files: &ProjectFiles,
+        packages: &[Package],
+        cx: &Context,
+    ) -> Result<Option<Gate>> {
         if self.doctor {
             return Ok(Gate::doctor_command(project));
         }
@@ -164,7 +244,12 @@ impl Check {
         for warning in &repo_file.warnings {
             cx.events.warn(warning);
         }
-        Ok(Gate::find(project, &repo_file, files, &Package::find(files)))
+        if self.purpose() == Purpose::Check
+            && let Some(warning) = Gate::hidden_gate_warning(project, &repo_file)
+        {
+            cx.events.warn(&warning);
+        }
+        Ok(Gate::find_for(self.purpose(), project, &repo_file, files, packages))
     }
 }
 
@@ -176,6 +261,11 @@ impl Render for Report {
             rows::pass_or_fail(self.projects.len(), !has_failure)
         } else if checks().any(|check| check.gate.is_some()) {
             rows::nothing_to_check("every project was skipped", "add --infer if you trust their code")
+        } else if self.purpose == Purpose::Tests {
+            let hint = r#"declare them in .chime.json or the registry, as "test": ["make", "test"]"#;
+            rows::nothing_to_check("chime found no project's tests", hint)
+        } else if self.purpose == Purpose::Audit {
+            rows::nothing_to_check("no project's toolchain has an auditor", "use a general one, such as osv-scanner")
         } else {
             let hint = concat!(
                 r#"declare one in .chime.json or the registry, as "check": ["npm", "test"]; "#,
@@ -191,14 +281,16 @@ impl Render for Report {
             rows::show_no_projects(page);
         }
         for (row, check) in rows::successful(&self.projects) {
-            let (label, detail) = describe_outcome(check);
+            let (label, detail) = describe_outcome(check, self.purpose);
             let duration = check.duration_ms.map(|ms| format!("{:.1}s", ms as f64 / 1000.0)).unwrap_or_default();
             page.item(label.padded(7) + "  " + row.name.strong() + "  ", &format!("{detail}{duration}"));
 
             if check.is_runnable()
                 && let Some(gate) = &check.gate
             {
-                show_gate(page, gate, &row.path);
+                for step in gate.commands() {
+                    show_gate(page, step, &row.path);
+                }
             }
             // Among several projects, the output of a gate that passed is left out.
             if check.result != GateOutcome::Pass || self.projects.len() == 1 {
@@ -215,13 +307,20 @@ impl Render for Report {
 }
 
 /// Returns the label that comes before a project's name, and the detail that follows it.
-fn describe_outcome(check: &CheckResult) -> (Line, String) {
+fn describe_outcome(check: &CheckResult, purpose: Purpose) -> (Line, String) {
     match check.result {
         GateOutcome::Skipped if check.is_runnable() => ("would run".plain(), String::new()),
         GateOutcome::Skipped if check.gate.is_some() => {
             ("skipped".faint(), "only discovered; --infer runs its gate".to_owned())
         }
-        GateOutcome::Skipped => ("skipped".faint(), "no gate is declared or inferred".to_owned()),
+        GateOutcome::Skipped => {
+            let reason = match purpose {
+                Purpose::Check => "no gate is declared or inferred",
+                Purpose::Tests => "no tests are declared or found",
+                Purpose::Audit => "its toolchain has no auditor",
+            };
+            ("skipped".faint(), reason.to_owned())
+        }
         GateOutcome::Pass => ("pass".good(), String::new()),
         GateOutcome::Fail | GateOutcome::Timeout => {
             let exit_code = check.exit_code.map(|code| format!("exit {code}, ")).unwrap_or_default();
@@ -232,7 +331,11 @@ fn describe_outcome(check: &CheckResult) -> (Line, String) {
 
 /// Prints the gate's command, where it comes from, and its folder if that is not the project's root.
 fn show_gate(page: &mut Page, gate: &Gate, project_path: &str) {
-    let origin = if gate.source == GateSource::Inferred { "inferred from" } else { "declared in" };
+    let origin = match gate.source {
+        GateSource::Inferred => "inferred from",
+        _ if gate.basis == SCAN_BASIS => "from",
+        _ => "declared in",
+    };
     let dir = gate.dir.strip_prefix(project_path).unwrap_or(&gate.dir).display().to_string();
     let location = if dir.is_empty() { String::new() } else { format!(", in {dir}") };
     page.line(

@@ -30,6 +30,13 @@ pub const CHECK_TIMEOUT: Setting<Duration> = Setting {
     parser: Parser::DURATION,
     about: "How long one gate may run",
 };
+pub const TEST_TIMEOUT: Setting<Duration> = Setting {
+    key: "testTimeout",
+    variable: "CHIME_TEST_TIMEOUT",
+    default: Some("10m"),
+    parser: Parser::DURATION,
+    about: "How long one project's tests may run",
+};
 pub const CHECK_JOBS: Setting<usize> = Setting {
     key: "checkJobs",
     variable: "CHIME_CHECK_JOBS",
@@ -93,6 +100,7 @@ pub const NETWORK_ALLOW: Setting<Vec<HostGrant>> = Setting {
 pub const SETTINGS: &[SettingSpec] = &[
     DEVELOPER_DIR.spec(),
     CHECK_TIMEOUT.spec(),
+    TEST_TIMEOUT.spec(),
     CHECK_JOBS.spec(),
     HEALTH_TIMEOUT.spec(),
     GIT_READER.spec(),

@@ -43,8 +43,15 @@ impl FixScript {
 
     /// Removes a path from git and leaves it on disk. Git requires `force` if the path was staged and then edited.
     pub fn untrack(self, path: impl AsRef<[u8]>, force: bool) -> Self {
+        self.untrack_all(&[path], force)
+    }
+
+    /// Removes several paths from git, as `untrack` does.
+    pub fn untrack_all(self, paths: &[impl AsRef<[u8]>], force: bool) -> Self {
         let force_flag = if force { " -f" } else { "" };
-        self.then(format!("git {}rm -r -q --cached{force_flag} -- {}", literal_flag(path.as_ref()), quote_bytes(path)))
+        let literal_flag = paths.iter().map(|path| literal_flag(path.as_ref())).max().unwrap_or_default();
+        let quoted: Vec<String> = paths.iter().map(quote_bytes).collect();
+        self.then(format!("git {literal_flag}rm -r -q --cached{force_flag} -- {}", quoted.join(" ")))
     }
 
     /// Untracks and ignores a file. If the file was staged and then edited, the staged version exists nowhere else, so

@@ -8,12 +8,14 @@ use crate::{
     error::Result,
     project::{
         git::Repo,
-        secrets::{self, Exposure},
+        secrets::{Exposure, stray},
+        toolchain::output,
     },
 };
 
 /// Returns the untracked secrets, installed dependencies and nested repositories. A folder is listed without its files.
 pub fn untracked(repo: &Repo) -> Result<Vec<BString>> {
+    let is_output = |path: &[u8]| output::is_output_on_disk(&repo.root().join(OsStr::from_bytes(path)));
     let mut strays: Vec<BString> = Vec::new();
     for path in repo.shown_untracked_files()? {
         if strays.last().is_some_and(|last| is_within(&path, last)) {
@@ -21,24 +23,13 @@ pub fn untracked(repo: &Repo) -> Result<Vec<BString>> {
         }
         // Git lists a nested repository as one path that ends in a slash.
         let is_nested_repo = path.ends_with(b"/");
-        if let Some(dependency_dir) = path_prefixes(&path).find(|prefix| is_dependency_dir(repo, prefix)) {
+        if let Some(dependency_dir) = path_prefixes(&path).find(|prefix| is_output(prefix)) {
             strays.push(dependency_dir.into());
-        } else if is_nested_repo || secrets::would_be_stored(repo, &path)? || is_personal_env_file(repo, &path)? {
+        } else if is_nested_repo || stray::would_be_stored(repo, &path)? || is_personal_env_file(repo, &path)? {
             strays.push(path.trim_end_with(|character| character == '/').into());
         }
     }
     Ok(strays)
-}
-
-/// Returns whether `path` is a folder of installed dependencies, or one that a toolchain fills as it builds.
-fn is_dependency_dir(repo: &Repo, path: &[u8]) -> bool {
-    let on_disk = || repo.root().join(OsStr::from_bytes(path));
-    match path.rsplit_str("/").next().unwrap_or_default() {
-        b"node_modules" | b"__pycache__" => true,
-        b"venv" | b".venv" | b"env" => on_disk().join("pyvenv.cfg").exists(),
-        b"target" => on_disk().with_file_name("Cargo.toml").exists(),
-        _ => false,
-    }
 }
 
 /// Returns whether `path` is one developer's `.env` or `.env.*.local` file, whatever its values look like. A symbolic
@@ -57,10 +48,8 @@ pub fn changed_secrets(repo: &Repo) -> Result<Vec<BString>> {
     let mut paths = Vec::new();
     for change in &repo.changes()?.tracked {
         let Some(file) = repo.index()?.file(&change.path) else { continue };
-        let has_staged_secret = change.is_staged
-            && secrets::has_secret_like_name(&change.path)
-            && secrets::find_in_blob(repo, &change.path, file.id())?.is_some();
-        if has_staged_secret || secrets::would_be_stored(repo, &change.path)? {
+        let has_staged_secret = change.is_staged && stray::is_in_blob(repo, &change.path, file.id())?;
+        if has_staged_secret || stray::would_be_stored(repo, &change.path)? {
             paths.push(change.path.clone());
         }
     }

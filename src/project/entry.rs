@@ -40,6 +40,12 @@ pub struct RegistryEntry {
     /// The quick gate.
     #[serde(default, deserialize_with = "command")]
     pub check: Option<Vec<String>>,
+    /// A copy of the gate that `projects scan` guessed. While `check` equals it, the user has not chosen that gate.
+    #[serde(default)]
+    pub inferred_check: Option<Vec<String>>,
+    /// The command that runs the tests.
+    #[serde(default, deserialize_with = "command")]
+    pub test: Option<Vec<String>>,
     /// The folder in which the gate runs, relative to the project.
     #[serde(default, deserialize_with = "optional_text")]
     pub check_dir: Option<String>,
@@ -65,6 +71,8 @@ pub struct RegistryEntry {
 pub struct RepoFile {
     #[serde(deserialize_with = "command")]
     pub check: Option<Vec<String>>,
+    #[serde(deserialize_with = "command")]
+    pub test: Option<Vec<String>>,
     #[serde(deserialize_with = "optional_text")]
     pub check_dir: Option<String>,
     #[serde(deserialize_with = "optional_text")]
@@ -91,6 +99,11 @@ pub struct Acceptance {
 }
 
 impl RegistryEntry {
+    /// Returns whether the row's gate is one that `projects scan` guessed, and that the user has not changed.
+    pub fn is_check_inferred(&self) -> bool {
+        self.check.is_some() && self.check == self.inferred_check
+    }
+
     /// Returns the tags in the form in which they are compared. A tag with commas counts both whole and as several
     /// tags, since users write several in one string.
     pub fn normalised_tags(&self) -> impl Iterator<Item = String> {

@@ -3,7 +3,8 @@
 
 use std::{
     borrow::Cow,
-    collections::BTreeMap,
+    cell::OnceCell,
+    collections::{BTreeMap, VecDeque},
     ffi::OsStr,
     io,
     os::unix::ffi::OsStrExt,
@@ -11,81 +12,16 @@ use std::{
 };
 
 use super::git::{self, Git, Repo, TrackedFile};
+pub use super::path_kinds::{
+    is_dependency_folder, is_generated, is_named_as_test, is_test_code, is_test_data, is_third_party,
+};
 use crate::{
     error::{Code, Error, Result},
-    sys::{env, paths, text, words},
+    sys::{env, paths, text},
 };
 
-/// Folders that hold third-party code or build output.
-const DEPENDENCY_FOLDERS: &[&str] = &[
-    "node_modules",
-    "bower_components",
-    "vendor",
-    "target",
-    "dist",
-    "build",
-    "venv",
-    ".venv",
-    "__pycache__",
-    "site-packages",
-    "Pods",
-    "DerivedData",
-];
-/// Other folders that only tools write to. Discovery does not treat these specially.
-#[rustfmt::skip]
-const CACHE_FOLDERS: &[&str] = &[
-    ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".angular", ".cache", "coverage", "out", ".pnpm-store",
-    ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", "htmlcov", ".gradle", "obj", "_build", "deps", ".dart_tool",
-    ".build", ".terraform", ".direnv",
-];
-/// The endings of the names of generated files.
-const GENERATED_FILE_ENDINGS: &[&str] = &[".DS_Store", ".pyc", ".o", ".class", ".tsbuildinfo", ".eslintcache"];
-const TEST_DATA_WORDS: &[&str] = &[
-    "test",
-    "tests",
-    "testing",
-    "testdata",
-    "testsuite",
-    "spec",
-    "specs",
-    "e2e",
-    "fixture",
-    "fixtures",
-    "mock",
-    "mocks",
-    "example",
-    "examples",
-    "sample",
-    "samples",
-    "demo",
-    "demos",
-    "playground",
-    "playgrounds",
-];
-
-/// Returns whether a folder with this name holds third-party code or build output.
-pub fn is_dependency_folder(folder_name: &str) -> bool {
-    DEPENDENCY_FOLDERS.contains(&folder_name)
-}
-
-/// Returns whether a tool would recreate this file or folder if it were lost. `path` is a path on disk.
-pub fn is_generated(path: &Path) -> bool {
-    let name = paths::file_name(path);
-    if !path.is_dir() {
-        return GENERATED_FILE_ENDINGS.iter().any(|ending| name.ends_with(ending));
-    }
-    is_dependency_folder(&name)
-        || CACHE_FOLDERS.contains(&name.as_str())
-        || name.ends_with(".egg-info")
-        || name.starts_with("cmake-build-")
-        || (name == "bin" && path.with_file_name("obj").is_dir())
-        || ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"].iter().any(|marker| path.join(marker).exists())
-}
-
-/// Returns whether any word in `path` marks it as a test, a fixture or an example.
-pub fn is_test_data(path: &str) -> bool {
-    words::split(path).any(|word| TEST_DATA_WORDS.contains(&word.as_str()))
-}
+/// The most untracked paths that are listed.
+const MAX_UNTRACKED_PATHS: usize = 20_000;
 
 /// Returns the path of `name` inside `dir`. An empty `dir` is the project itself.
 pub fn join(dir: &str, name: &str) -> String {
@@ -109,6 +45,7 @@ pub struct ProjectFiles<'git> {
     prefix: Vec<u8>,
     /// The listing of the project's own folder.
     root_listing: Listing,
+    untracked_paths: OnceCell<Vec<String>>,
 }
 
 impl<'git> ProjectFiles<'git> {
@@ -117,7 +54,14 @@ impl<'git> ProjectFiles<'git> {
     /// A subfolder of a repository counts as under git if it has tracked files, or if new files in it could be added.
     pub fn open(git: &'git Git, path: &Path) -> Result<Self> {
         let top = list(path).map_err(|cause| folder_error(path, &cause))?;
-        let mut files = Self { git, path: path.to_owned(), repo: None, prefix: Vec::new(), root_listing: top };
+        let mut files = Self {
+            git,
+            path: path.to_owned(),
+            repo: None,
+            prefix: Vec::new(),
+            root_listing: top,
+            untracked_paths: OnceCell::new(),
+        };
         if let Some(root) = git::enclosing_root(path) {
             let repo = git.open(root)?;
             let relative = path.strip_prefix(root).unwrap_or(path).as_os_str().as_bytes();
@@ -205,6 +149,55 @@ impl<'git> ProjectFiles<'git> {
     pub fn tracked(&self, start: impl AsRef<[u8]>) -> Result<impl Iterator<Item = TrackedFile<'_>>> {
         let index = self.repo.as_ref().map(Repo::index).transpose()?;
         Ok(index.map(|index| index.files(&self.repo_path(start))).into_iter().flatten())
+    }
+
+    /// Returns the paths of the project's files that are tracked, or untracked and not ignored. A path that is not UTF-8
+    /// is left out.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        let tracked = self.tracked("").into_iter().flatten().filter_map(|file| str::from_utf8(file.path).ok());
+        tracked.chain(self.untracked_paths().iter().map(String::as_str))
+    }
+
+    pub fn untracked_paths(&self) -> &[String] {
+        self.untracked_paths.get_or_init(|| self.list_untracked())
+    }
+
+    /// Lists the untracked files, apart from those in hidden folders, dependency folders and other repositories.
+    fn list_untracked(&self) -> Vec<String> {
+        let mut found = Vec::new();
+        let mut folders = VecDeque::new();
+        match self.repo.as_ref().filter(|repo| !repo.hides_untracked()).map(Repo::changes) {
+            Some(Ok(changes)) => {
+                for path in &changes.untracked {
+                    // The project may itself lie inside an untracked folder.
+                    let whole_project = (path.ends_with(b"/") && self.prefix.starts_with(path)).then_some(&b"/"[..]);
+                    let Some(path) = whole_project.or(path.strip_prefix(&self.prefix[..])) else { continue };
+                    match String::from_utf8_lossy(path).into_owned() {
+                        path if path.ends_with('/') => folders.push_back(path.trim_end_matches('/').to_owned()),
+                        path => found.push(path),
+                    }
+                }
+            }
+            None if self.repo.is_none() => folders.push_back(String::new()),
+            _ => {}
+        }
+
+        while let Some(dir) = folders.pop_front()
+            && found.len() + folders.len() < MAX_UNTRACKED_PATHS
+        {
+            let name = split(&dir).1;
+            if name.starts_with('.') || is_dependency_folder(name) || self.ignores(&join(&dir, "README")) {
+                continue;
+            }
+            let listing = self.list(&dir);
+            if !dir.is_empty() && listing.contains_key(".git") {
+                continue;
+            }
+            for (name, is_dir) in listing.iter() {
+                if *is_dir { folders.push_back(join(&dir, name)) } else { found.push(join(&dir, name)) }
+            }
+        }
+        found
     }
 
     /// Returns whether git tracks `path`. Returns false if the index cannot be read; listing the tracked files reports

@@ -6,7 +6,8 @@ use super::{
     RegistryEntry, RepoFile,
     files::ProjectFiles,
     toolchain::{
-        self, Package, gate,
+        self, Package,
+        gate::{self, Purpose, Step},
         version::{Version, VersionFormat},
     },
 };
@@ -20,21 +21,27 @@ pub fn infer_entry(name: &str, files: &ProjectFiles, home: &Path) -> Result<Regi
     let packages = Package::find(files);
     let toolchains: Vec<String> = toolchain::toolchains(&packages).iter().map(ToString::to_string).collect();
     // Other programs that read the registry know only the three named formats.
-    let version = Version::detect(files, &packages)?.filter(|version| version.format != VersionFormat::Other);
-    // A gate in the row would hide later changes to the repository's own gate, and would count as chosen by the user.
+    let version =
+        Version::detect(files, &Package::find_top(files))?.filter(|version| version.format != VersionFormat::Other);
+    // A gate in the row would count as chosen by the user, which the repository's own gate must not.
     let is_gate_declared = RepoFile::read(files.path())?.check.is_some();
-    let gate = if is_gate_declared { None } else { gate::infer(files, &packages) };
+    let gate = if is_gate_declared { None } else { Step::combine(&gate::infer(files, &packages, Purpose::Check)) };
     let remotes = files.repo().map(|repo| repo.remotes()).unwrap_or_default();
 
     Ok(RegistryEntry {
         name: name.to_owned(),
         path: stored_path(files.path(), home)?,
         kind: Some(if toolchains.is_empty() { "project".to_owned() } else { toolchains.join("+") }),
-        summary: packages.iter().find_map(|package| package.info.description.clone()).map(|text| first_sentence(&text)),
+        summary: packages
+            .iter()
+            .filter(|package| package.is_top)
+            .find_map(|package| package.info(files).description.clone())
+            .map(|text| first_sentence(&text)),
         remotes: remotes.into_iter().map(|remote| remote.url).collect(),
         version_kind: version.as_ref().map(|version| version.format),
         version_file: version.map(|version| version.source),
         check_dir: gate.as_ref().map(|gate| gate.dir.clone()).filter(|dir| !dir.is_empty()),
+        inferred_check: gate.as_ref().map(|gate| gate.command.clone()),
         check: gate.map(|gate| gate.command),
         ..RegistryEntry::default()
     })

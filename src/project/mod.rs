@@ -14,6 +14,7 @@ mod exhaustive_search;
 pub mod files;
 pub mod git;
 mod infer;
+mod path_kinds;
 mod project_ref;
 mod registry;
 mod roots;

@@ -247,12 +247,12 @@ fn to_row(entry: &RegistryEntry) -> Map<String, Value> {
     row
 }
 
-/// Returns the keys of `inferred` that `written` lacks. A pair of related keys is returned only if both are missing.
+/// Returns the keys of `inferred` that `written` lacks. A group of related keys is returned only if all are missing.
 fn missing_keys(written: &Value, mut inferred: Map<String, Value>) -> Map<String, Value> {
-    const PAIRS: &[[&str; 2]] = &[["check", "checkDir"], ["versionFile", "versionKind"]];
+    const GROUPS: &[&[&str]] = &[&["check", "checkDir", "inferredCheck"], &["versionFile", "versionKind"]];
     let is_written = |key: &str| lenient_json::get(written, key).is_some();
-    inferred.retain(|key, _| match PAIRS.iter().find(|pair| pair.contains(&key.as_str())) {
-        Some(pair) => !pair.iter().any(|key| is_written(key)),
+    inferred.retain(|key, _| match GROUPS.iter().find(|group| group.contains(&key.as_str())) {
+        Some(group) => !group.iter().any(|key| is_written(key)),
         None => !is_written(key),
     });
     inferred

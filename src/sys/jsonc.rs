@@ -150,13 +150,6 @@ pub fn edit<T: DeserializeOwned, R>(
     Ok(outcome)
 }
 
-/// Returns `text` with a top-level key set. Writes nothing, and uses `path` only in an error.
-pub fn with_key(text: &str, path: &Path, key: &str, value: &Value) -> Result<String> {
-    let tree = CstRootNode::parse(text, &SYNTAX).map_err(|cause| syntax_error(path, &cause))?;
-    set(&tree.object_value_or_set(), key, value);
-    Ok(tree.to_string())
-}
-
 /// Sets `key` in place, or appends it. If the key is repeated, sets every copy, because only the last one counts.
 pub fn set(object: &CstObject, key: &str, value: &Value) {
     let mut existing = properties(object, key).peekable();

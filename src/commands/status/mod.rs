@@ -114,7 +114,7 @@ impl Capability for Status {
 impl Status {
     fn examine(&self, project: &Project, files: &ProjectFiles, scope: &RiskScope, now: Time) -> Result<ProjectStatus> {
         let git = files.repo().map(|repo| GitState::read(repo, now)).transpose()?;
-        let version = project.version(files, &Package::find(files))?;
+        let version = project.version(files, &Package::find_top(files))?;
         let (version, version_source) = version.map(|version| (version.number, version.source)).unzip();
         let needs_attention = git.as_ref().is_none_or(GitState::needs_attention);
         let mut status =

@@ -13,7 +13,6 @@ use crate::{
         selection::{self, ProjectArgs},
     },
     project::Project,
-    sys::clock::Time,
     unattended::{
         cycle,
         tasks::{Source, TaskDraft},
@@ -43,9 +42,7 @@ impl Capability for ImportDoctor {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let is_fixable = |id: &FindingId| FIXABLE_FINDINGS.iter().any(|(fixable, _)| fixable == id);
-        let skipped = FindingId::all().filter(|id| !is_fixable(id)).collect();
-        let options = DoctorOptions { skipped, allows_repo_ignores: true, now: Time::now()? };
+        let options = DoctorOptions::only(FIXABLE_FINDINGS.map(|(id, _)| id).into(), cx.cancel)?;
         let projects = selection::select(&self.projects.request(), cx)?.projects;
         let rows = rows::examine(&projects, cx, |project, files| {
             cycle::repository_of(project, cx)?;

@@ -13,13 +13,19 @@ use super::GateRun;
 use crate::{
     error::{Code, Error, Result},
     project::{
-        Project, REPO_FILE, RepoFile,
+        Project, REPO_FILE, RegistryEntry, RepoFile,
         files::ProjectFiles,
         git,
-        toolchain::{Package, gate},
+        toolchain::{
+            Package, Toolchain,
+            gate::{self, Purpose, Step},
+        },
     },
     sys::{cancel::Cancel, env, paths, process::Process, redact, shell, venv},
 };
+
+/// The basis of a gate that `projects scan` guessed and saved.
+pub const SCAN_BASIS: &str = "the registry, where `projects scan` saved its guess";
 
 /// Where a gate comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -44,38 +50,122 @@ pub struct Gate {
     pub source: GateSource,
     /// Where the gate was declared, or what it was inferred from.
     pub basis: String,
+    /// The commands that an inferred gate consists of, if it has several. `command` then runs them all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Gate>,
+    /// The command that installs the gate's program, if chime knows one.
+    #[serde(skip)]
+    pub needs: Option<&'static [String]>,
+    /// The toolchain that an inferred command belongs to, if it belongs to one.
+    #[serde(skip)]
+    pub toolchain: Option<Toolchain>,
 }
 
 impl Gate {
-    /// Returns the gate that the registry declares, or else the one in `.chime.json`, or else an inferred one.
+    /// Returns the gate that the registry declares, or else the one in `.chime.json`, or else an inferred one. A gate
+    /// that `projects scan` guessed counts as inferred.
     pub fn find(project: &Project, repo_file: &RepoFile, files: &ProjectFiles, packages: &[Package]) -> Option<Self> {
+        Self::find_for(Purpose::Check, project, repo_file, files, packages)
+    }
+
+    /// Returns the project's command for `purpose`, chosen as `find` chooses the gate.
+    pub fn find_for(
+        purpose: Purpose,
+        project: &Project,
+        repo_file: &RepoFile,
+        files: &ProjectFiles,
+        packages: &[Package],
+    ) -> Option<Self> {
         let entry = project.entry.as_ref();
-        let registry_dir = entry.and_then(|entry| entry.check_dir.as_deref());
-        if let Some(command) = entry.and_then(|entry| entry.check.as_ref()) {
+        let (in_row, in_repo_file) = match purpose {
+            Purpose::Check => (entry.and_then(|entry| entry.check.as_ref()), repo_file.check.as_ref()),
+            Purpose::Tests => (entry.and_then(|entry| entry.test.as_ref()), repo_file.test.as_ref()),
+            Purpose::Audit => (None, None),
+        };
+        let row_dir = entry.and_then(|entry| entry.check_dir.as_deref());
+        let is_row_inferred = entry.is_some_and(RegistryEntry::is_check_inferred);
+        // The folder of a guessed gate was guessed with it.
+        let registry_dir = row_dir.filter(|_| !is_row_inferred);
+        let is_guess = is_row_inferred && purpose == Purpose::Check;
+        if let Some(command) = in_row.filter(|_| !is_guess) {
             return Some(Self::new(project, command, registry_dir, GateSource::Registry, "the registry"));
         }
 
         let repository_dir = repo_file.check_dir.as_deref();
-        if let Some(command) = &repo_file.check {
-            return Some(Self::new(
-                project,
-                command,
-                repository_dir.or(registry_dir),
-                GateSource::Repository,
-                REPO_FILE,
-            ));
+        if let Some(command) = in_repo_file {
+            let dir = repository_dir.or(registry_dir);
+            return Some(Self::new(project, command, dir, GateSource::Repository, REPO_FILE));
         }
 
-        let declared_dir = registry_dir.or(repository_dir);
-        let inferred = match declared_dir {
+        let inferred = Self::infer(purpose, project, registry_dir.or(repository_dir), files, packages);
+        let Some(saved) = in_row.map(|command| Self::new(project, command, row_dir, GateSource::Registry, SCAN_BASIS))
+        else {
+            return inferred;
+        };
+        // The user saw the saved guess, so it keeps the registry's trust for as long as it still fits the project.
+        match inferred {
+            Some(gate) if gate.command == saved.command && gate.dir == saved.dir => {
+                Some(Self { steps: gate.steps, needs: gate.needs, toolchain: gate.toolchain, ..saved })
+            }
+            inferred => inferred.or(Some(saved)),
+        }
+    }
+
+    /// Infers a gate for the whole project, or only for its folder `declared_dir`.
+    fn infer(
+        purpose: Purpose,
+        project: &Project,
+        declared_dir: Option<&str>,
+        files: &ProjectFiles,
+        packages: &[Package],
+    ) -> Option<Self> {
+        let steps = match declared_dir {
             Some(dir) => {
                 let inner_files = files.open_subfolder(dir).ok()?;
-                gate::infer(&inner_files, &Package::find(&inner_files))?
+                gate::infer(&inner_files, &Package::find(&inner_files), purpose)
             }
-            None => gate::infer(files, packages)?,
+            None => gate::infer(files, packages, purpose),
         };
-        let dir = paths::to_text(&Path::new(declared_dir.unwrap_or_default()).join(&inferred.dir));
-        Some(Self::new(project, &inferred.command, Some(&dir), GateSource::Inferred, &inferred.basis))
+        let to_gate = |step: &Step| {
+            let dir = paths::to_text(&Path::new(declared_dir.unwrap_or_default()).join(&step.dir));
+            Self {
+                needs: step.needs,
+                toolchain: step.toolchain,
+                ..Self::new(project, &step.command, Some(&dir), GateSource::Inferred, &step.basis)
+            }
+        };
+        match steps.as_slice() {
+            [only] => Some(to_gate(only)),
+            _ => Some(Self { steps: steps.iter().map(to_gate).collect(), ..to_gate(&Step::combine(&steps)?) }),
+        }
+    }
+
+    /// Returns a warning if the registry's gate hides a different one in `.chime.json`, and may be a guess from before
+    /// guesses were marked.
+    pub fn hidden_gate_warning(project: &Project, repo_file: &RepoFile) -> Option<String> {
+        let entry = project.entry.as_ref()?;
+        let is_hidden = entry.check.as_ref()? != repo_file.check.as_ref()? && entry.inferred_check.is_none();
+        is_hidden.then(|| {
+            format!(
+                "{}: the registry's `check`, which `projects scan` may have guessed, hides the one in {REPO_FILE}; remove \
+                 it from the row, or add \"inferredCheck\": [] there to keep it",
+                project.name
+            )
+        })
+    }
+
+    /// Returns the gate's steps, or the gate itself if it is one command.
+    pub fn commands(&self) -> &[Self] {
+        if self.steps.is_empty() { std::slice::from_ref(self) } else { &self.steps }
+    }
+
+    /// Returns the packages in the gate's folder, or else those in the nearest folder above it that has any.
+    pub fn packages<'a>(&self, files: &ProjectFiles, packages: &'a [Package]) -> Vec<&'a Package> {
+        let in_folder = |dir: &Path| -> Vec<&Package> {
+            let is_own = |package: &&Package| self.toolchain.is_none_or(|toolchain| toolchain == package.toolchain);
+            packages.iter().filter(is_own).filter(|package| files.path().join(&package.dir) == dir).collect()
+        };
+        self.dir.ancestors().map(in_folder).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     /// Returns the project's own health command, `doctor`, which only the registry can declare.
@@ -101,7 +191,8 @@ impl Gate {
             (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with('/') => paths::to_text(home) + rest,
             _ => word.clone(),
         };
-        Self { command: command.iter().map(expand_home).collect(), dir, source, basis: basis.to_owned() }
+        let command = command.iter().map(expand_home).collect();
+        Self { command, dir, source, basis: basis.to_owned(), steps: Vec::new(), needs: None, toolchain: None }
     }
 
     /// Returns the command as one quoted line, with the credentials in any URL redacted.

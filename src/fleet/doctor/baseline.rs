@@ -4,7 +4,7 @@ use std::{collections::HashMap, path::Path};
 
 use serde::Deserialize;
 
-use super::{Diagnosis, Severity};
+use super::{Diagnosis, FindingId, Severity};
 use crate::{
     error::{Code, Error, Result},
     sys::jsonc,
@@ -12,11 +12,20 @@ use crate::{
 
 const HINT: &str = "write one with `chime doctor --json > REPORT.json`";
 
+/// The ids of chime 0.1.
+#[rustfmt::skip]
+const FIRST_IDS: &[&str] = &[
+    "git", "secrets", "operation", "clean-tree", "sync", "unpushed", "artifacts", "lockfile", "gitignore", "readme",
+    "license", "check-wired", "staleness", "stash", "large-files", "ci",
+];
+
 /// The parts of an earlier `chime doctor --json` report that the comparison needs.
 #[derive(Deserialize)]
 #[serde(expecting = "a report of `chime doctor --json`")]
 pub struct Baseline {
     projects: Vec<Project>,
+    /// The ids that the report looked for. A report of chime 0.1 does not say, and had `FIRST_IDS`.
+    checked: Option<Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -34,6 +43,8 @@ struct Finding {
     id: String,
     severity: Option<String>,
     path: Option<String>,
+    line: Option<usize>,
+    commit: Option<String>,
 }
 
 impl Baseline {
@@ -59,22 +70,53 @@ impl Baseline {
             [only] if is_only_project => Some(only),
             projects => projects.iter().find(|project| project.name == name),
         };
-        let mut earlier_severities = HashMap::new();
-        if let Some(project) = earlier_project {
-            for finding in project.findings.iter().flatten().chain(&project.accepted) {
-                earlier_severities.insert((finding.id.as_str(), finding.path.as_deref()), finding.severity.as_deref());
-            }
+        let mut earlier: HashMap<Key, Vec<&Finding>> = HashMap::new();
+        for finding in
+            earlier_project.into_iter().flat_map(|project| project.findings.iter().flatten().chain(&project.accepted))
+        {
+            earlier
+                .entry((finding.id.clone(), finding.path.clone(), finding.commit.clone()))
+                .or_default()
+                .push(finding);
+        }
+        let key_of = |finding: &super::Finding| (finding.id.to_string(), finding.path.clone(), finding.commit.clone());
+        let mut counts: HashMap<Key, usize> = HashMap::new();
+        for finding in &diagnosis.findings {
+            *counts.entry(key_of(finding)).or_default() += 1;
         }
 
         for finding in &mut diagnosis.findings {
-            let id = finding.id.to_string();
-            let is_new = match earlier_severities.get(&(id.as_str(), finding.path.as_deref())) {
-                None => true,
+            let key = key_of(finding);
+            let is_new = match earlier.get(&key) {
+                None => self.would_have_reported(finding),
+                // Lines move, so a line matters only if the file has more findings than it had.
+                Some(same)
+                    if counts[&key] > same.len()
+                        && !same.iter().any(|old| old.line.is_none_or(|line| Some(line) == finding.line)) =>
+                {
+                    true
+                }
                 // A finding that was only a note, and that costs points in this report, counts as new.
-                Some(Some("note")) => finding.severity > Severity::Note,
-                Some(_) => false,
+                Some(same) => {
+                    finding.severity > Severity::Note && same.iter().all(|old| old.severity.as_deref() == Some("note"))
+                }
             };
             finding.new = Some(is_new);
         }
     }
+
+    /// Returns whether the baseline looked for findings like this one. A secret in the history is held against any
+    /// baseline that lacks it, since only an explicit `--history` finds one.
+    fn would_have_reported(&self, finding: &super::Finding) -> bool {
+        let has_checked = |id: &str| match &self.checked {
+            Some(ids) => ids.iter().any(|checked| checked == id),
+            None => FIRST_IDS.contains(&id),
+        };
+        let has_read_history = has_checked(&FindingId::SecretsHistory.to_string());
+        finding.id == FindingId::SecretsHistory
+            || (has_checked(&finding.id.to_string()) && (has_read_history || !finding.is_from_history()))
+    }
 }
+
+/// A finding's id, path and commit.
+type Key = (String, Option<String>, Option<String>);

@@ -1,11 +1,11 @@
 //! Defines the doctor's result for one project, and computes its score and grade.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Accepted, Finding};
+use super::{Accepted, Finding, Rule, Severity};
 use crate::{
     error::{Error, Result},
     fleet::maybe_known::MaybeKnown,
@@ -24,17 +24,52 @@ pub enum Grade {
 }
 display_as_json!(Grade);
 
+/// The part of a project's health that a rule is about.
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Category {
+    Git,
+    Security,
+    Hygiene,
+    Docs,
+    Automation,
+}
+display_as_json!(Category);
+
+/// A score for each category: 100, less 50 for each id that fails, 25 for each that warns and 15 for each note.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Categories {
+    pub git: u8,
+    pub security: u8,
+    pub hygiene: u8,
+    pub docs: u8,
+    pub automation: u8,
+}
+
 /// The doctor's result for one project.
 #[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Diagnosis {
+    /// The toolchains, the main one first. The list is empty if chime knows none of the project's.
     pub toolchains: Vec<MaybeKnown<Toolchain>>,
     /// The score: 100, less 20 for each id that fails and 8 for each that warns. It is never below 0.
     pub score: u8,
     pub grade: Grade,
+    /// Null only for the project of a peer that runs an earlier release.
+    pub categories: Option<Categories>,
     /// The findings, worst first.
     pub findings: Vec<Finding>,
     /// The findings that an `ignore` entry covers. They cost no points.
     pub accepted: Vec<Accepted>,
+    /// What the doctor could not check, and why. It costs no points.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_checked: Vec<String>,
+    /// Whether `--history` was given for a clone that lacks part of its history.
+    #[serde(skip)]
+    pub lacks_history: bool,
+    /// The root of the project's repository, if it has one on this machine.
+    #[serde(skip)]
+    pub repository: Option<PathBuf>,
 }
 
 /// A project with its diagnosis or its error, which is the input of the Markdown and SARIF renderers.
@@ -45,19 +80,56 @@ pub struct ProjectDiagnosis<'a> {
 }
 
 impl Diagnosis {
-    pub(super) fn new(toolchains: Vec<Toolchain>, findings: Vec<Finding>, accepted: Vec<Accepted>) -> Self {
-        let toolchains = toolchains.into_iter().map(MaybeKnown::Known).collect();
-        let score = score(&findings);
-        Self { toolchains, score, grade: Grade::from_score(score), findings, accepted }
+    pub(super) fn new(
+        toolchains: Vec<Toolchain>,
+        findings: Vec<Finding>,
+        accepted: Vec<Accepted>,
+        is_strict: bool,
+    ) -> Self {
+        let score = score_of(findings.iter(), |severity| severity.counted(is_strict).cost());
+        let score_in = |category| {
+            let is_in_category = |finding: &&Finding| matches!(finding.id, MaybeKnown::Known(id) if Rule::for_id(id).category == category);
+            score_of(findings.iter().filter(is_in_category), Severity::category_cost)
+        };
+        let categories = Categories {
+            git: score_in(Category::Git),
+            security: score_in(Category::Security),
+            hygiene: score_in(Category::Hygiene),
+            docs: score_in(Category::Docs),
+            automation: score_in(Category::Automation),
+        };
+        Self {
+            toolchains: toolchains.into_iter().map(MaybeKnown::Known).collect(),
+            score,
+            grade: Grade::from_score(score),
+            categories: Some(categories),
+            findings,
+            accepted,
+            not_checked: Vec::new(),
+            lacks_history: false,
+            repository: None,
+        }
     }
 }
 
-/// Computes the score. Each id costs points once, at the severity of its worst finding.
-fn score(findings: &[Finding]) -> u8 {
+impl Categories {
+    pub fn scores(&self) -> [(Category, u8); 5] {
+        [
+            (Category::Git, self.git),
+            (Category::Security, self.security),
+            (Category::Hygiene, self.hygiene),
+            (Category::Docs, self.docs),
+            (Category::Automation, self.automation),
+        ]
+    }
+}
+
+/// Computes a score. Each id costs points once, at the severity of its worst finding.
+fn score_of<'a>(findings: impl Iterator<Item = &'a Finding>, cost_of: impl Fn(Severity) -> u8) -> u8 {
     let mut cost_by_id = BTreeMap::new();
     for finding in findings {
         let cost = cost_by_id.entry(&finding.id).or_insert(0);
-        *cost = finding.severity.cost().max(*cost);
+        *cost = cost_of(finding.severity).max(*cost);
     }
     cost_by_id.into_values().fold(100, u8::saturating_sub)
 }

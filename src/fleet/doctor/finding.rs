@@ -13,6 +13,8 @@ use crate::{fleet::maybe_known::MaybeKnown, project::DeclaredBy, sys::words::dis
 pub enum FindingId {
     Git,
     Secrets,
+    SecretsHistory,
+    Credentials,
     Operation,
     CleanTree,
     Sync,
@@ -25,8 +27,17 @@ pub enum FindingId {
     CheckWired,
     Staleness,
     Stash,
+    ConflictMarkers,
+    DataFiles,
+    WorkflowRisks,
     LargeFiles,
+    Binaries,
+    Litter,
+    TrackedIgnored,
+    Placeholder,
+    Tests,
     Ci,
+    DependencyUpdates,
 }
 display_as_json!(FindingId);
 
@@ -50,9 +61,28 @@ pub struct Finding {
     /// The file or folder that the finding is about, relative to the project's root.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
+    /// The line in that file, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// With `--history`: the commit that first had the credential. `path` and `line` are as of that commit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// With `--history`: whether a remote-tracking branch has the credential.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pushed: Option<bool>,
     /// Whether the baseline lacks this finding. Present only with `--baseline`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new: Option<bool>,
+    /// The tracked file and the line at which code scanning shows the finding, relative to the repository's root.
+    #[serde(skip)]
+    pub location: Option<(String, usize)>,
+}
+
+impl Finding {
+    /// Returns whether the finding is about an earlier version of a file.
+    pub fn is_from_history(&self) -> bool {
+        self.pushed.is_some()
+    }
 }
 
 /// A finding that an `ignore` entry covers.

@@ -15,10 +15,10 @@ pub fn render(projects: &[ProjectDiagnosis]) -> String {
 
     for project in projects {
         match project.diagnosis {
-            Ok(diagnosis) => blocks.extend(section(&project.name, diagnosis)),
+            Ok(diagnosis) => blocks.extend(section(project, diagnosis)),
             Err(error) => {
                 blocks.push(format!("## {}", escape(&project.name)));
-                blocks.push(format!("**Error:** {}", escape(&error.message)));
+                blocks.push(format!("**Error:** {}", escape(&project.portable(&error.message))));
             }
         }
     }
@@ -32,7 +32,11 @@ fn summary_table(projects: &[ProjectDiagnosis]) -> String {
         let name = escape(&project.name);
         lines.push(match project.diagnosis {
             Ok(diagnosis) => {
-                let top_finding = diagnosis.findings.first().map(|finding| escape(&finding.title)).unwrap_or_default();
+                let top_finding = diagnosis
+                    .findings
+                    .first()
+                    .map(|finding| escape(&project.portable(&finding.title)))
+                    .unwrap_or_default();
                 format!("| {name} | {} | {} | {top_finding} |", diagnosis.score, diagnosis.grade)
             }
             Err(_) => format!("| {name} | | | could not be read |"),
@@ -42,8 +46,14 @@ fn summary_table(projects: &[ProjectDiagnosis]) -> String {
 }
 
 /// Returns the blocks of one project's section.
-fn section(name: &str, diagnosis: &Diagnosis) -> Vec<String> {
-    let mut blocks = vec![format!("## {}: {} ({})", escape(name), diagnosis.score, diagnosis.grade)];
+fn section(project: &ProjectDiagnosis, diagnosis: &Diagnosis) -> Vec<String> {
+    let mut blocks = vec![format!("## {}: {} ({})", escape(&project.name), diagnosis.score, diagnosis.grade)];
+    if let Some(categories) = &diagnosis.categories {
+        blocks.push(categories.scores().map(|(category, score)| format!("{category} {score}")).join(" · "));
+    }
+    let headline = |label: &str, finding: &Finding| {
+        format!("- **{label}** {}: {}", id_of(finding), escape(&project.portable(&finding.title)))
+    };
     if diagnosis.findings.is_empty() {
         blocks.push("No findings.".to_owned());
     }
@@ -51,25 +61,25 @@ fn section(name: &str, diagnosis: &Diagnosis) -> Vec<String> {
     for finding in &diagnosis.findings {
         let new_marker = if finding.new == Some(true) { " (new)" } else { "" };
         let label = format!("{}{new_marker}", finding.severity);
-        blocks.push(format!("{}. {}", headline(&label, finding), escape(&finding.advice)));
+        blocks.push(format!("{}. {}", headline(&label, finding), escape(&project.portable(&finding.advice))));
         if let Some(fix) = &finding.fix {
             // A fix needs no escaping: it is one line, and only a line of backticks alone can close the fence.
-            blocks.push(format!("  ```sh\n  {fix}\n  ```"));
+            blocks.push(format!("  ```sh\n  {}\n  ```", project.portable(fix)));
         }
     }
     for accepted in &diagnosis.accepted {
         blocks.push(format!("{}. Reason: {}", headline("accepted", &accepted.finding), escape(&accepted.reason)));
     }
+    blocks.extend(diagnosis.not_checked.iter().map(|gap| format!("**Not checked:** {}", escape(gap))));
     blocks
 }
 
-fn headline(label: &str, finding: &Finding) -> String {
-    let id = match &finding.id {
+fn id_of(finding: &Finding) -> String {
+    match &finding.id {
         MaybeKnown::Known(id) => format!("`{id}`"),
         // A peer's own id is untrusted, and backslash escapes do not work inside a code span.
         MaybeKnown::Unknown(text) => escape(text),
-    };
-    format!("- **{label}** {id}: {}", escape(&finding.title))
+    }
 }
 
 /// Escapes untrusted text, such as a file name, so that it cannot form a link, an HTML tag or a table cell.

@@ -3,57 +3,22 @@
 //! To add a rule, add a variant to `FindingId` in `finding.rs`, write a probe function in `probes/`, and add a row to
 //! `RULES` in the same position as the variant.
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
 use super::{
-    Finding, FindingId, Severity,
+    Category, FindingId, Rule, Severity,
     probes::{
-        Probe, ProbeInput, Problem, artifacts, automation, branches, documents, large_files, lockfile, secrets, sync,
-        work_tree,
+        Probe, artifacts, automation, branches, contents, documents, large_files, litter, lockfile, placeholder,
+        secrets, sync, tests, work_tree, workflows,
     },
+    rule::Reads,
 };
-use crate::{error::Result, fleet::maybe_known::MaybeKnown};
-
-/// One check that the doctor makes.
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Rule {
-    pub id: FindingId,
-    pub severity: Severity,
-    /// The condition that raises the finding.
-    pub raised_by: &'static str,
-    /// Why the finding matters.
-    pub why: &'static str,
-    /// The cases that are exempt.
-    pub spared: &'static str,
-    /// Whether `--ci` skips the rule, because it is about one user's working copy.
-    pub skipped_in_ci: bool,
-    #[serde(skip)]
-    probe: Probe,
-}
-
-impl Rule {
-    /// Returns the rule that raises findings with this id.
-    pub fn for_id(id: FindingId) -> &'static Self {
-        &RULES[id as usize]
-    }
-
-    /// Runs the rule's probe, and returns a finding for each problem.
-    pub(super) fn check(&self, input: &ProbeInput) -> Result<Vec<Finding>> {
-        let to_finding = |Problem { title, advice, fix, path, is_note }| {
-            let severity = if is_note { Severity::Note } else { self.severity };
-            Finding { id: MaybeKnown::Known(self.id), severity, title, advice, fix, path, new: None }
-        };
-        Ok(self.probe.run(input)?.into_iter().map(to_finding).collect())
-    }
-}
 
 /// Every rule, in the order of `FindingId`.
 pub const RULES: &[Rule] = &[
     Rule {
         id: FindingId::Git,
         severity: Severity::Fail,
+        category: Category::Git,
+        reads: Reads::Anything,
         probe: Probe::Files(work_tree::no_git),
         skipped_in_ci: false,
         raised_by: "The folder is not under version control.",
@@ -63,15 +28,46 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: FindingId::Secrets,
         severity: Severity::Fail,
+        category: Category::Security,
+        reads: Reads::EachFile,
         probe: Probe::WorkTree(secrets::tracked_secrets),
         skipped_in_ci: false,
-        raised_by: "A tracked private key, or a tracked .env file with a real-looking secret.",
+        raised_by: "A tracked file holds a private key or a token of a known form, or is a file of credentials, such \
+                    as .env or .npmrc, with a real-looking value.",
         why: "Everyone who has the repository has the secret. chime never prints its value.",
-        spared: "Test, fixture, example and playground data; placeholders; public keys.",
+        spared: "Test, fixture, example and playground data; placeholders and documented example keys; keys that are \
+                 meant to be public; lines marked chime:allow, gitleaks:allow or pragma: allowlist secret.",
+    },
+    Rule {
+        id: FindingId::SecretsHistory,
+        severity: Severity::Note,
+        category: Category::Security,
+        reads: Reads::Anything,
+        probe: Probe::History(secrets::in_history),
+        skipped_in_ci: false,
+        raised_by: "With --history: a version of a file that any branch, tag or other reference reaches holds a \
+                    secret.",
+        why: "Deleting a secret does not take it out of history. Every clone still has it.",
+        spared: "The same as for `secrets`.",
+    },
+    Rule {
+        id: FindingId::Credentials,
+        severity: Severity::Note,
+        category: Category::Security,
+        reads: Reads::EachFile,
+        probe: Probe::History(secrets::possible_credentials),
+        skipped_in_ci: false,
+        raised_by: "A password or signing key that looks real, in source or configuration; a keystore; a token in a \
+                    remote's URL.",
+        why: "If it is real, everyone who has the repository has it. chime cannot tell, so this is a note.",
+        spared: "Test data, documents and third-party code; placeholders and local defaults; lines marked \
+                 chime:allow.",
     },
     Rule {
         id: FindingId::Operation,
         severity: Severity::Warn,
+        category: Category::Git,
+        reads: Reads::Anything,
         probe: Probe::WorkTree(work_tree::paused_operation),
         skipped_in_ci: true,
         raised_by: "A merge, rebase, cherry-pick, revert or `git am` is paused.",
@@ -81,6 +77,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: FindingId::CleanTree,
         severity: Severity::Warn,
+        category: Category::Git,
+        reads: Reads::Anything,
         probe: Probe::WorkTree(work_tree::uncommitted_changes),
         skipped_in_ci: true,
         raised_by: "There are staged, unstaged, untracked or conflicted files.",
@@ -90,6 +88,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: FindingId::Sync,
         severity: Severity::Warn,
+        category: Category::Git,
+        reads: Reads::Anything,
         probe: Probe::WorkTree(sync::out_of_sync),
         skipped_in_ci: true,
         raised_by: "The branch is ahead of its upstream, behind it or both, or the upstream is gone.",
@@ -99,6 +99,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: FindingId::Unpushed,
         severity: Severity::Warn,
+        category: Category::Git,
+        reads: Reads::Anything,
         probe: Probe::WorkTree(branches::unpushed_commits),
         skipped_in_ci: true,
         raised_by: "There is no remote, or commits that no remote has are on a detached HEAD or a branch that `sync` \
@@ -109,6 +111,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: FindingId::Artifacts,
         severity: Severity::Warn,
+        category: Category::Hygiene,
+        reads: Reads::Anything,
         probe: Probe::WorkTree(artifacts::tracked_output),
         skipped_in_ci: false,
         raised_by: "Build output or installed dependencies are tracked.",
@@ -119,15 +123,20 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: FindingId::Lockfile,
         severity: Severity::Warn,
+        category: Category::Hygiene,
+        reads: Reads::Anything,
         probe: Probe::Files(lockfile::unpinned_dependencies),
         skipped_in_ci: false,
         raised_by: "A package with dependencies has no lockfile, an untracked one, or those of two package managers.",
         why: "Without one lockfile, two installs of one commit can differ.",
-        spared: "Members of a workspace; a lockfile that is ignored or turned off. A library without one gets a note.",
+        spared: "Members of a workspace; a lockfile that is ignored or turned off. A library without one gets a \
+                 note, and so does a package inside another.",
     },
     Rule {
         id: FindingId::Gitignore,
         severity: Severity::Warn,
+        category: Category::Hygiene,
+        reads: Reads::Anything,
         probe: Probe::Files(documents::no_gitignore),
         skipped_in_ci: false,
         raised_by: "There is no .gitignore.",
@@ -137,6 +146,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: FindingId::Readme,
         severity: Severity::Warn,
+        category: Category::Docs,
+        reads: Reads::Anything,
         probe: Probe::Files(documents::no_readme),
         skipped_in_ci: false,
         raised_by: "There is no README.",
@@ -146,6 +157,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: FindingId::License,
         severity: Severity::Warn,
+        category: Category::Docs,
+        reads: Reads::Anything,
         probe: Probe::Files(documents::no_license),
         skipped_in_ci: false,
         raised_by: "There is no licence file.",
@@ -155,16 +168,20 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: FindingId::CheckWired,
         severity: Severity::Warn,
+        category: Category::Automation,
+        reads: Reads::Anything,
         probe: Probe::Files(automation::no_gate),
         skipped_in_ci: false,
         raised_by: "No gate is declared, and none can be inferred.",
         why: "`chime check` has no way to tell whether the project works.",
         spared: "A `check` in the registry or .chime.json; a script or target that only reads; a toolchain's own \
-                 check.",
+                 check; tests; a project whose toolchain chime does not know.",
     },
     Rule {
         id: FindingId::Staleness,
         severity: Severity::Warn,
+        category: Category::Git,
+        reads: Reads::Anything,
         probe: Probe::History(branches::no_recent_commit),
         skipped_in_ci: true,
         raised_by: "The newest commit on any local branch is 90 days old or more.",
@@ -174,6 +191,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: FindingId::Stash,
         severity: Severity::Note,
+        category: Category::Git,
+        reads: Reads::Anything,
         probe: Probe::WorkTree(work_tree::stashes),
         skipped_in_ci: true,
         raised_by: "There are stashes.",
@@ -181,8 +200,45 @@ pub const RULES: &[Rule] = &[
         spared: "Nothing.",
     },
     Rule {
+        id: FindingId::ConflictMarkers,
+        severity: Severity::Note,
+        category: Category::Hygiene,
+        reads: Reads::EachFile,
+        probe: Probe::WorkTree(contents::conflict_markers),
+        skipped_in_ci: false,
+        raised_by: "A tracked file has the markers of an unresolved merge conflict.",
+        why: "The file holds both sides of the conflict, and probably does not work.",
+        spared: "Test data, patches, and code blocks in documents.",
+    },
+    Rule {
+        id: FindingId::DataFiles,
+        severity: Severity::Note,
+        category: Category::Hygiene,
+        reads: Reads::EachFile,
+        probe: Probe::WorkTree(contents::data_files),
+        skipped_in_ci: false,
+        raised_by: "A database, or a Terraform state or plan, is tracked.",
+        why: "Such files hold users' data and secrets, and change with every run.",
+        spared: "Test data and third-party code.",
+    },
+    Rule {
+        id: FindingId::WorkflowRisks,
+        severity: Severity::Note,
+        category: Category::Security,
+        reads: Reads::Tree,
+        probe: Probe::Files(workflows::risks),
+        skipped_in_ci: false,
+        raised_by: "A GitHub workflow puts untrusted text into a script, sets no permissions, or runs a third \
+                    party's action that is not pinned to a commit.",
+        why: "Each lets a stranger run code with the workflow's token and secrets.",
+        spared: "Actions of GitHub and of the repository's owner; reusable workflows, which get their caller's \
+                 permissions.",
+    },
+    Rule {
         id: FindingId::LargeFiles,
         severity: Severity::Note,
+        category: Category::Hygiene,
+        reads: Reads::Anything,
         probe: Probe::WorkTree(large_files::tracked_large_files),
         skipped_in_ci: false,
         raised_by: "A tracked file is larger than 5 MiB.",
@@ -190,13 +246,81 @@ pub const RULES: &[Rule] = &[
         spared: "Files in Git LFS; test data; .yarn.",
     },
     Rule {
+        id: FindingId::Binaries,
+        severity: Severity::Note,
+        category: Category::Hygiene,
+        reads: Reads::EachFile,
+        probe: Probe::WorkTree(contents::binaries),
+        skipped_in_ci: false,
+        raised_by: "A compiled program or library is tracked.",
+        why: "Nobody can review it, and it goes stale beside its source.",
+        spared: "Test data, third-party code, the wrappers of Gradle and Maven, and what `artifacts` reports.",
+    },
+    Rule {
+        id: FindingId::Litter,
+        severity: Severity::Note,
+        category: Category::Hygiene,
+        reads: Reads::EachFile,
+        probe: Probe::WorkTree(litter::tracked_litter),
+        skipped_in_ci: false,
+        raised_by: "Files that an editor or an operating system makes for one user are tracked.",
+        why: "They clutter diffs, and show one person's paths and habits.",
+        spared: "Test data; .vscode; an .idea that holds only shared settings, such as the code style.",
+    },
+    Rule {
+        id: FindingId::TrackedIgnored,
+        severity: Severity::Note,
+        category: Category::Hygiene,
+        reads: Reads::Tree,
+        probe: Probe::WorkTree(litter::tracked_ignored),
+        skipped_in_ci: false,
+        raised_by: "A tracked file matches the repository's own .gitignore.",
+        why: "It was probably added before the rule, which does not apply to a file that is tracked.",
+        spared: "Test data and third-party code; .gitkeep and the like; your own global ignore file.",
+    },
+    Rule {
+        id: FindingId::Placeholder,
+        severity: Severity::Note,
+        category: Category::Docs,
+        reads: Reads::Tree,
+        probe: Probe::Files(placeholder::unfinished_files),
+        skipped_in_ci: false,
+        raised_by: "The README, the licence, .gitignore or a workflow is empty, or is still what a generator wrote.",
+        why: "The file exists, but does not do its job.",
+        spared: "Nothing.",
+    },
+    Rule {
+        id: FindingId::Tests,
+        severity: Severity::Note,
+        category: Category::Automation,
+        reads: Reads::Tree,
+        probe: Probe::Files(tests::no_tests),
+        skipped_in_ci: false,
+        raised_by: "The project has source code, and no tests other than a generator's samples.",
+        why: "Nothing shows that a change keeps the project working.",
+        spared: "Tests inside Rust source files; a `test` command in the registry or .chime.json.",
+    },
+    Rule {
         id: FindingId::Ci,
         severity: Severity::Note,
+        category: Category::Automation,
+        reads: Reads::Anything,
         probe: Probe::Files(automation::no_ci),
         skipped_in_ci: false,
         raised_by: "There is no configuration for continuous integration.",
         why: "Nothing checks a change before it lands.",
         spared: "GitHub, GitLab, Gitea, Forgejo, CircleCI, Jenkins and other common services; a .ci folder.",
+    },
+    Rule {
+        id: FindingId::DependencyUpdates,
+        severity: Severity::Note,
+        category: Category::Automation,
+        reads: Reads::Anything,
+        probe: Probe::Files(automation::no_dependency_updates),
+        skipped_in_ci: false,
+        raised_by: "The project has dependencies, and no configuration for Dependabot or Renovate.",
+        why: "Known vulnerabilities stay in until someone thinks of updating.",
+        spared: "A project without dependencies.",
     },
 ];
 
@@ -210,7 +334,7 @@ const _: () = {
 };
 
 #[cfg(test)]
-mod tests {
+mod table_tests {
     use super::*;
 
     #[test]

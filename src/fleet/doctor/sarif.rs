@@ -1,9 +1,17 @@
-//! Renders the doctor's report as SARIF 2.1.0, for code scanning.
+//! Renders the doctor's report as SARIF 2.1.0, in the form that GitHub's code scanning reads.
 
+use std::collections::HashMap;
+
+use bstr::ByteSlice;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
-use super::{Accepted, Finding, ProjectDiagnosis, RULES, Severity};
+use super::{Finding, ProjectDiagnosis, RULES, Severity, probes::documents};
+use crate::{project::files::ProjectFiles, sys::words};
+
+/// The most runs that GitHub accepts in one file.
+pub const MAX_RUNS: usize = 20;
 
 const UNSAFE_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
@@ -31,8 +39,8 @@ fn tool() -> Value {
 }
 
 fn run(project: &ProjectDiagnosis, is_one_of_several: bool) -> Value {
-    let root_uri = format!("file://{}/", encode_path(project.path));
-    let mut run = json!({"tool": tool(), "originalUriBaseIds": {"PROJECT": {"uri": root_uri}}});
+    let base = json!({"description": {"text": "The root of the project's repository."}});
+    let mut run = json!({"tool": tool(), "originalUriBaseIds": {"PROJECT": base}});
     // GitHub refuses two runs of one tool in one category, so each project gets its own.
     if is_one_of_several {
         run["automationDetails"] = json!({"id": format!("chime/{}/", project.name)});
@@ -40,12 +48,13 @@ fn run(project: &ProjectDiagnosis, is_one_of_several: bool) -> Value {
 
     match project.diagnosis {
         Ok(diagnosis) => {
-            let suppressed = diagnosis.accepted.iter().map(suppressed_result);
-            run["results"] = diagnosis.findings.iter().map(result).chain(suppressed).collect();
+            // GitHub ignores `suppressions`, so an accepted finding would become an open alert.
+            let mut seen = HashMap::new();
+            run["results"] = diagnosis.findings.iter().map(|finding| result(finding, project, &mut seen)).collect();
             run["properties"] = json!({"project": project.name, "score": diagnosis.score, "grade": diagnosis.grade});
         }
         Err(error) => {
-            let notification = json!({"level": "error", "message": {"text": error.message}});
+            let notification = json!({"level": "error", "message": {"text": project.portable(&error.message)}});
             run["invocations"] = json!([{"executionSuccessful": false, "toolExecutionNotifications": [notification]}]);
             run["results"] = json!([]);
         }
@@ -53,19 +62,27 @@ fn run(project: &ProjectDiagnosis, is_one_of_several: bool) -> Value {
     run
 }
 
-fn result(finding: &Finding) -> Value {
-    let fix = finding.fix.as_ref().map(|fix| format!(" Fix: {fix}")).unwrap_or_default();
+/// Builds one result. `seen` counts the earlier results with each id and path, so that each has its own fingerprint.
+fn result(finding: &Finding, project: &ProjectDiagnosis, seen: &mut HashMap<String, usize>) -> Value {
+    let fix = finding.fix.as_ref().map(|fix| format!(" Fix: {}", project.portable(fix))).unwrap_or_default();
+    let text = format!("{}{fix}", project.portable(&format!("{}. {}", finding.title, finding.advice)));
     // Square brackets would start a link in a SARIF message.
-    let text = format!("{}. {}{fix}", finding.title, finding.advice).replace('[', "\\[").replace(']', "\\]");
+    let text = text.replace('[', "\\[").replace(']', "\\]");
+
     let path = finding.path.as_deref().unwrap_or(".");
-    let location = json!({"artifactLocation": {"uri": encode_path(path), "uriBaseId": "PROJECT"}});
+    let (file, line) = finding.location.clone().unwrap_or((path.to_owned(), finding.line.unwrap_or(1)));
+    let location =
+        json!({"artifactLocation": {"uri": encode_path(&file), "uriBaseId": "PROJECT"}, "region": {"startLine": line}});
+    let identity = format!("{}:{path}", finding.id);
+    let occurrence = seen.entry(identity.clone()).and_modify(|count| *count += 1).or_insert(1);
+    let line_hash = format!("{}:{occurrence}", words::hex(&Sha256::digest(&identity)[..8]));
 
     let mut result = json!({
         "ruleId": finding.id,
         "level": level(finding.severity),
         "message": {"text": text},
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"chime/v1": format!("{}:{path}", finding.id)},
+        "partialFingerprints": {"chime/v1": identity, "primaryLocationLineHash": line_hash},
     });
     if let Some(is_new) = finding.new {
         result["baselineState"] = if is_new { "new" } else { "unchanged" }.into();
@@ -73,10 +90,28 @@ fn result(finding: &Finding) -> Value {
     result
 }
 
-fn suppressed_result(accepted: &Accepted) -> Value {
-    let mut result = result(&accepted.finding);
-    result["suppressions"] = json!([{"kind": "external", "status": "accepted", "justification": accepted.reason}]);
-    result
+/// Returns the tracked file and the line at which to show a finding. GitHub shows only a result that has both, so one
+/// about a folder goes to the first file in it, and one about the whole project to its README or its first file.
+pub(super) fn locate(finding: &Finding, files: &ProjectFiles) -> Option<(String, usize)> {
+    let in_repository = |path: &[u8]| files.repo_path(path).to_str_lossy().into_owned();
+    let first_file_in = |folder: &str| {
+        let file = files.tracked(folder).ok()?.find(|file| file.is_regular())?;
+        Some(in_repository(&[folder.as_bytes(), file.path].concat()))
+    };
+    if let Some(path) = &finding.path {
+        if files.is_tracked(path) {
+            let line = finding.line.filter(|_| !finding.is_from_history());
+            return Some((in_repository(path.as_bytes()), line.unwrap_or(1)));
+        }
+        if let Some(file) = first_file_in(&format!("{path}/")) {
+            return Some((file, 1));
+        }
+    }
+
+    let names = files.root_listing().iter().filter(|(_, is_dir)| !**is_dir).map(|(name, _)| name);
+    let readme = names.clone().find(|name| documents::is_readme(name) && files.is_tracked(name));
+    let file = readme.map(|name| in_repository(name.as_bytes())).or_else(|| first_file_in(""));
+    file.or_else(|| names.cloned().next()).map(|file| (file, 1))
 }
 
 fn level(severity: Severity) -> &'static str {

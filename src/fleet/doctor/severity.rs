@@ -16,6 +16,20 @@ pub enum Severity {
 display_as_json!(Severity);
 
 impl Severity {
+    /// Returns the severity that counts in the score and the thresholds. `--strict` counts a note as a warning.
+    pub fn counted(self, is_strict: bool) -> Self {
+        if is_strict { self.max(Self::Warn) } else { self }
+    }
+
+    /// Returns the points that a finding of this severity takes off its category's score.
+    pub fn category_cost(self) -> u8 {
+        match self {
+            Self::Note => 15,
+            Self::Warn => 25,
+            Self::Fail => 50,
+        }
+    }
+
     /// Returns the points that a finding of this severity takes off the score.
     pub fn cost(self) -> u8 {
         match self {

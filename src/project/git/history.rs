@@ -1,6 +1,6 @@
 //! Compares a repository's branches with its remotes, and finds the nearest tags.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, path::PathBuf};
 
 use bstr::{BStr, BString, ByteSlice};
 
@@ -73,6 +73,17 @@ impl Repo<'_> {
             }
         }
         remotes
+    }
+
+    /// Returns the path of the repository's own settings file, and each remote's name with its URL as written there. The
+    /// URLs may hold credentials, so they must never be shown.
+    pub fn unredacted_remotes(&self) -> (PathBuf, Vec<(&BStr, &BStr)>) {
+        let remotes = self.config.entries.iter().filter_map(|entry| {
+            let key = entry.key.strip_prefix(b"remote.")?;
+            let name = key.strip_suffix(b".url").or(key.strip_suffix(b".pushurl"))?;
+            Some((BStr::new(name), BStr::new(entry.value.as_ref()?)))
+        });
+        (self.layout.common_dir.join("config"), remotes.collect())
     }
 
     /// Returns the remote for new branches: `remote.pushDefault`, or else `origin`, or else the first remote.

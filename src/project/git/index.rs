@@ -1,5 +1,7 @@
 //! Reads git's index, the list of tracked files.
 
+use std::{fs::Metadata, os::unix::fs::MetadataExt};
+
 use bstr::{BStr, ByteSlice};
 use gix_hash::Kind;
 use gix_index::{
@@ -21,6 +23,19 @@ pub struct TrackedFile<'index> {
     entry: &'index gix_index::Entry,
 }
 
+/// What git recorded about a file on disk.
+#[derive(Clone, Copy)]
+pub struct RecordedStat(Stat);
+
+impl RecordedStat {
+    /// Returns whether a file still has the recorded size and time. The index keeps the low 32 bits of each.
+    pub fn matches(self, file: &Metadata) -> bool {
+        let Stat { size, mtime, .. } = self.0;
+        let has_same_time = file.mtime() as u32 == mtime.secs && [0, file.mtime_nsec() as u32].contains(&mtime.nsecs);
+        file.is_file() && file.size() as u32 == size && has_same_time
+    }
+}
+
 impl TrackedFile<'_> {
     pub fn id(&self) -> Id {
         self.entry.id
@@ -37,6 +52,11 @@ impl TrackedFile<'_> {
     /// Returns whether `assume-unchanged` or `skip-worktree` hides the file from `git status`.
     pub fn is_hidden(&self) -> bool {
         self.entry.flags.intersects(Flags::ASSUME_VALID | Flags::SKIP_WORKTREE)
+    }
+
+    /// Returns the size and the time of the file on disk when git last checked it.
+    pub fn recorded_stat(&self) -> RecordedStat {
+        RecordedStat(self.entry.stat)
     }
 
     /// Returns the file's size on disk when git last checked it, if the index recorded that.
@@ -113,6 +133,12 @@ impl Index {
         let entries = &entries[..entries.partition_point(|entry| entry.path(state).starts_with(prefix))];
         let prefix_length = prefix.len();
         entries.iter().map(move |entry| TrackedFile { path: &entry.path(state)[prefix_length..], entry })
+    }
+
+    /// Returns the id of the tree that the index would be committed as, if git has that at hand.
+    pub fn cached_tree(&self) -> Option<Id> {
+        let tree = self.0.tree()?;
+        (tree.num_entries? as usize == self.0.entries().len()).then_some(tree.id)
     }
 
     /// Returns the file with exactly this path.

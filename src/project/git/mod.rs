@@ -24,6 +24,7 @@ mod repo;
 mod stale_worktrees;
 mod state;
 mod store;
+mod streams;
 
 use std::{path::Path, sync::OnceLock};
 
@@ -33,7 +34,7 @@ pub use self::{
     changes::Changes,
     history::{Unpushed, Upstream},
     ignore::{IgnoreRules, IgnoreSettings},
-    index::{Index, TrackedFile},
+    index::{Index, RecordedStat, TrackedFile},
     inspect::{custom_filters, submodule_folders, tracked_paths, tracks_anything_in},
     layout::{Operation, enclosing_root, git_dirs, is_repository, main_repository, worktrees_inside},
     objects::Object,

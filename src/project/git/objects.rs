@@ -46,6 +46,20 @@ impl Repo<'_> {
         self.program.run_with_objects_in(scratch.path(), &args).map(Some)
     }
 
+    /// Returns whether git may store a file with other content than it has on disk, apart from its line endings.
+    pub fn may_filter_content(&self) -> Result<bool> {
+        let user_file = self.config.user_file("core.attributesfile", "attributes", self.root());
+        let tracked = self.index()?.files(b"").filter(|file| file.path.ends_with(b".gitattributes"));
+        let mut attribute_files = tracked
+            .map(|file| self.root().join(OsStr::from_bytes(file.path)))
+            .chain([self.layout.common_dir.join("info/attributes"), self.root().join(".gitattributes")])
+            .chain(user_file);
+        Ok(attribute_files.any(|path| {
+            let attributes = text::read_regular_file(&path, text::MAX_FILE_BYTES).unwrap_or_default();
+            attributes.contains_str("filter=") || attributes.contains_str("working-tree-encoding")
+        }))
+    }
+
     /// Reads a file as it was at a revision. Returns `None` if the revision has no such file, or it cannot be read.
     pub fn file_at(&self, revision: &str, path: &[u8]) -> Result<Option<Vec<u8>>> {
         let name = [revision.as_bytes(), b":", path].concat();

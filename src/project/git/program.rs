@@ -2,6 +2,7 @@
 
 use std::{
     ffi::OsStr,
+    io::{self, BufRead},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -16,6 +17,12 @@ use crate::{
 };
 
 const GIT_TIMEOUT: Duration = Duration::from_secs(120);
+/// The settings that keep git's memory small while it reads a whole history.
+#[rustfmt::skip]
+const BOUNDED_MEMORY: &[&str] = &[
+    "-c", "core.packedGitLimit=64m", "-c", "core.packedGitWindowSize=8m", "-c", "core.deltaBaseCacheLimit=48m",
+    "-c", "core.bigFileThreshold=8m",
+];
 
 /// The git program, bound to one repository.
 pub struct GitProgram {
@@ -67,6 +74,24 @@ impl GitProgram {
         self.stdout_or_error(self.output(self.process(args).stdin_bytes(input))?)
     }
 
+    /// Runs git with no time limit, while `consume` reads its stdout. Fails if either does.
+    pub fn stream<T: Send>(
+        &self,
+        args: &[&str],
+        input: &[u8],
+        consume: impl FnOnce(&mut dyn BufRead) -> io::Result<T> + Send,
+    ) -> Result<T> {
+        let process = self.process_with_timeout(&[BOUNDED_MEMORY, args].concat(), Duration::MAX).stdin_bytes(input);
+        let (output, consumed) = process.stream(&self.cancel, consume)?;
+        self.stdout_or_error(output)?;
+        consumed.map_err(|cause| self.parse_error("output").with_source(cause))
+    }
+
+    /// Runs git like `run`, on the index file at `index`.
+    pub fn run_with_index(&self, index: &Path, args: &[&str]) -> Result<Vec<u8>> {
+        self.stdout_or_error(self.output(self.process(args).env("GIT_INDEX_FILE", index))?)
+    }
+
     /// Runs git and returns its stdout without trailing whitespace. Returns `None` for exit code 1, by which git says
     /// that something does not exist.
     pub fn query(&self, args: &[impl AsRef<OsStr>]) -> Result<Option<Vec<u8>>> {
@@ -78,7 +103,11 @@ impl GitProgram {
     }
 
     fn process<'a>(&self, args: &[impl AsRef<OsStr>]) -> Process<'a> {
-        let mut process = Process::new("git", &self.root, GIT_TIMEOUT);
+        self.process_with_timeout(args, GIT_TIMEOUT)
+    }
+
+    fn process_with_timeout<'a>(&self, args: &[impl AsRef<OsStr>], timeout: Duration) -> Process<'a> {
+        let mut process = Process::new("git", &self.root, timeout);
         if let Some(git_dir) = &self.git_dir {
             process = process.env("GIT_DIR", git_dir).env("GIT_WORK_TREE", &self.root);
         }

@@ -242,7 +242,7 @@ impl<'git> Repo<'git> {
         }
     }
 
-    fn is_partial_clone(&self) -> bool {
+    pub fn is_partial_clone(&self) -> bool {
         self.config
             .entries
             .iter()

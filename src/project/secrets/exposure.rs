@@ -13,11 +13,13 @@ use std::{
 use bstr::{BString, ByteSlice};
 
 use super::{
-    HARMLESS_WORDS, SECRET_WORDS, assignments, file_name, holds_private_key, in_content, is_env_file, is_template,
-    suspect,
+    file_kind::{is_env_file, is_template},
+    private_keys, suspect,
 };
 use crate::{
+    config::{AssignedValue, parse_assignment},
     error::Result,
+    project::files,
     project::git::{self, Id, MAX_SUBMODULE_DEPTH, Object, Repo},
     sys::{
         text,
@@ -30,6 +32,16 @@ const MAX_TOTAL_BYTES: u64 = 64 << 20;
 /// The strings that show that a file or a value is encrypted.
 const ENCRYPTION_MARKERS: [&str; 6] =
     ["\0GITCRYPT", "$ANSIBLE_VAULT", "ENC[", "BEGIN PGP MESSAGE", "age-encryption.org", "encrypted:"];
+
+/// The words that mark a variable as a secret.
+const SECRET_WORDS: &[&str] =
+    &["secret", "token", "password", "passwd", "pass", "pwd", "pw", "key", "apikey", "credentials", "pat", "auth"];
+/// The words that mark a variable as harmless despite a secret word, as in `KEY_FILE`.
+#[rustfmt::skip]
+const HARMLESS_WORDS: &[&str] = &[
+    "public", "publishable", "anon", "site", "file", "path", "dir", "url", "uri", "id", "name", "header", "ttl", "expiry",
+    "cache", "algo", "algorithm", "model", "type", "prefix", "format", "encoding", "version",
+];
 
 /// The result of checking a commit or a push for secrets.
 #[derive(Default)]
@@ -199,41 +211,42 @@ fn adds_suspect(repo: &Repo, path: &[u8], content: &[u8], base: Option<&str>) ->
     let known: HashSet<&str> = earlier.lines().collect();
     let added: Vec<&str> = current.lines().filter(|line| !known.contains(line)).collect();
     // A replaced key has the same header as the old one, so the added lines alone would not be recognised as a key.
-    Ok(holds_private_key(&current) || is_suspect(path, added.join("\n").as_bytes()))
+    Ok(!private_keys::find(current.as_bytes()).is_empty() || is_suspect(path, added.join("\n").as_bytes()))
 }
 
 /// Returns whether the file seems to hold a secret, by its name or its content.
 fn is_suspect(path: &[u8], content: &[u8]) -> bool {
-    let name = file_name(path).to_str_lossy();
+    let path = path.to_str_lossy();
+    let name = files::split(&path).1;
     let text = text::decode(content).text;
-    let is_credentials_file = match &*name {
+    let is_credentials_file = match name {
         ".npmrc" | ".yarnrc.yml" => text.lines().any(|line| is_registry_login(&line.to_lowercase())),
         // `.env` and `.pem` files are often harmless, so their content decides.
-        _ if is_env_file(&name) => {
-            !is_template(&name) && assignments(&text).any(|(key, value)| sets_secret(key, value))
-        }
+        _ if is_env_file(name) => !is_template(name) && text.lines().any(sets_secret),
         _ if name.ends_with(".pem") => false,
         "config.json" => text.contains(r#""auths""#) && text.contains(r#""auth""#),
         _ => {
-            suspect::is_secret_name(&name)
+            suspect::is_secret_name(name)
                 && !text.trim().is_empty()
                 && !ENCRYPTION_MARKERS.iter().any(|marker| text.contains(marker))
         }
     };
-    is_credentials_file
-        || is_kubernetes_secret(&text)
-        || in_content(path, content).is_some()
-        || suspect::contains_secret(&name, &text)
+    is_credentials_file || is_kubernetes_secret(&text) || suspect::contains_secret(&path, &text)
 }
 
-/// Returns whether a variable with a secret's name is set to a literal value. The value need not look random, since
-/// many passwords do not.
-fn sets_secret(key: &str, value: &str) -> bool {
+/// Returns whether a line of a `.env` file sets a variable with a secret's name to a literal value. The value need not
+/// look random, since many passwords do not.
+fn sets_secret(line: &str) -> bool {
+    let Some((key, value)) = parse_assignment(line) else { return false };
+    let value = match value {
+        AssignedValue::Quoted(value) | AssignedValue::Unclosed(value) => value,
+        AssignedValue::Bare(rest) => rest.split(" #").next().unwrap_or_default().trim_end(),
+    };
     let has = |list: &[&str]| words::split(key).any(|word| list.contains(&word.as_str()));
     let is_literal = !value.is_empty()
         && !value.starts_with('$')
         && !ENCRYPTION_MARKERS.iter().any(|marker| value.starts_with(marker));
-    (has(SECRET_WORDS) || has(&["pw", "pat", "auth"])) && !has(HARMLESS_WORDS) && is_literal
+    has(SECRET_WORDS) && !has(HARMLESS_WORDS) && is_literal && !super::is_allowed(line.as_bytes(), 0)
 }
 
 /// Returns whether the text is a Kubernetes Secret with data that is neither templated nor encrypted.

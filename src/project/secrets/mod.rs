@@ -1,292 +1,179 @@
-//! Recognises private keys and secret `.env` values. No value ever leaves this module.
+//! Finds credentials in text. No value ever leaves this module: a hit has only a line, a kind and a fingerprint.
 //!
-//! This file has the strict checks behind the doctor's finding, which must avoid false alarms. `suspect.rs` has looser
-//! checks for any kind of file, and `exposure.rs` applies both to what a commit or a push would publish.
+//! Start at `scan` below. `tokens.rs`, `private_keys.rs` and `assignments.rs` each find one class of credential,
+//! `values.rs` tells real values from placeholders, and `file_kind.rs` says what a file's name implies. `exposure.rs` and
+//! `suspect.rs` apply the same scanner, with no exemptions, to what chime would commit, push or send to an embedder.
 
+mod assignments;
+mod checksums;
 mod exposure;
+mod file_kind;
+pub mod history;
+mod private_keys;
+mod stored_values;
+pub mod stray;
 pub mod suspect;
+mod tokens;
+mod values;
 
-use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
+use std::ops::Range;
 
 use bstr::ByteSlice;
+use sha2::{Digest, Sha256};
 
-pub use self::exposure::Exposure;
-use super::{
-    files,
-    git::{Id, Repo},
-};
-use crate::{
-    config::{AssignedValue, parse_assignment},
-    error::Result,
-    sys::{text, words},
-};
+pub use self::{exposure::Exposure, file_kind::FileKind, tokens::TokenKind};
+use crate::sys::text_windows::Window;
 
-/// The size of the largest file that the strict checks read.
-const MAX_FILE_BYTES: u64 = 256 << 10;
+/// The comments that exempt their line.
+const ALLOW_MARKERS: [&str; 3] = ["chime:allow", "gitleaks:allow", "pragma: allowlist secret"];
+/// The comment that exempts the line after it.
+const ALLOW_NEXT_MARKER: &str = "pragma: allowlist nextline secret";
+/// How far from a credential its line is searched for a marker. A minified file is one line of any length.
+const MAX_LINE_REACH: usize = 2000;
+/// The most credentials of one class that are collected from one piece of text.
+const MAX_MATCHES: usize = 1000;
 
-/// The words that suggest a secret in a file's name. A word that ends in "key" does too.
-const NAME_HINTS: &[&str] = &[
-    "env",
-    "envrc",
-    "pem",
-    "p8",
-    "ppk",
-    "asc",
-    "rsa",
-    "dsa",
-    "ecdsa",
-    "ed25519",
-    "ssh",
-    "keys",
-    "priv",
-    "private",
-    "secret",
-    "secrets",
-    "credentials",
-    "account",
-    "serviceaccount",
-    "adminsdk",
-    "identity",
-];
-/// The words that mark a file as a template, as in `.env.example`.
-const TEMPLATE_WORDS: &[&str] = &["example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema"];
-/// The prefixes of well-known services' tokens and webhook URLs.
-const TOKEN_PREFIXES: &[&str] = &[
-    "sk-",
-    "sk_live_",
-    "rk_live_",
-    "whsec_",
-    "ghp_",
-    "gho_",
-    "ghs_",
-    "ghu_",
-    "github_pat_",
-    "glpat-",
-    "xoxb-",
-    "xoxp-",
-    "AKIA",
-    "AIza",
-    "npm_",
-    "AGE-SECRET-KEY-",
-    "pypi-",
-    "hf_",
-    "SG.",
-    "https://hooks.slack.com/services/",
-    "https://discord.com/api/webhooks/",
-];
-/// The prefixes of variables that a bundler publishes to the browser.
-const PUBLIC_PREFIXES: &[&str] = &["VITE_", "NEXT_PUBLIC_", "REACT_APP_", "PUBLIC_", "EXPO_PUBLIC_"];
-/// The words that mark a variable as a secret.
-const SECRET_WORDS: &[&str] = &["secret", "token", "password", "passwd", "pass", "pwd", "key", "apikey", "credentials"];
-/// The words that mark a variable as harmless despite a secret word, as in `KEY_FILE`.
-const HARMLESS_WORDS: &[&str] = &[
-    "public",
-    "publishable",
-    "anon",
-    "site",
-    "file",
-    "path",
-    "dir",
-    "url",
-    "uri",
-    "id",
-    "name",
-    "header",
-    "ttl",
-    "expiry",
-    "cache",
-    "algo",
-    "algorithm",
-    "model",
-    "type",
-    "prefix",
-    "format",
-    "encoding",
-    "version",
-];
-/// The words that mark a value as a placeholder.
-const PLACEHOLDER_WORDS: &[&str] = &[
-    "change",
-    "changeme",
-    "changethis",
-    "replace",
-    "replaceme",
-    "your",
-    "example",
-    "sample",
-    "dummy",
-    "fake",
-    "todo",
-    "placeholder",
-    "here",
-    "insecure",
-    "redacted",
-    "dev",
-    "development",
-    "local",
-];
-
-/// The kind of secret that a file holds.
-pub enum Secret {
+/// What was found.
+#[derive(Clone)]
+pub enum HitKind {
     PrivateKey,
-    /// Secret values in a `.env` file. Only the names of the variables are kept.
-    Values(Vec<String>),
+    Token(&'static TokenKind),
+    /// Text that starts as a token does, but has the wrong length or checksum.
+    Lookalike(&'static TokenKind),
+    /// A key that its issuer publishes as an example.
+    Example,
+    /// A real-looking value, with the name that it is assigned to.
+    Assignment(String),
+    UrlPassword,
+    /// A value in a format that holds nothing but credentials, such as `.netrc`.
+    StoredValue,
 }
 
-/// Returns whether the file is test data, which is not checked. A template such as `.env.example` does not count, since
-/// a real token in it is still a leak.
-fn is_test_data(path: &str) -> bool {
-    let (dir, name) = files::split(path);
-    files::is_test_data(dir) || (files::is_test_data(name) && !(is_env_file(name) && is_template(name)))
+/// How sure chime is that a hit is a leak.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Confidence {
+    /// The hit is in a test, an example or a place for public keys. Only the guards on fixes heed it.
+    Spared,
+    /// The value only looks real. The doctor reports it as `credentials`.
+    Possible,
+    /// The doctor reports the hit as `secrets`.
+    Certain,
 }
 
-/// Returns whether the file's name suggests a secret. This runs on every tracked path, so it does not allocate.
-pub fn has_secret_like_name(path: &[u8]) -> bool {
-    let name = file_name(path);
-    // Google names a service account's key file after the start of the key's id.
-    let is_key_id =
-        |word: &[u8]| word.len() == 12 && word.iter().all(u8::is_ascii_hexdigit) && name.ends_with(b".json");
-    name.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| word.len() >= 2).any(|word| {
-        word[word.len().saturating_sub(3)..].eq_ignore_ascii_case(b"key")
-            || NAME_HINTS.iter().any(|hint| word.eq_ignore_ascii_case(hint.as_bytes()))
-            || is_key_id(word)
-    })
+/// One credential in a file.
+#[derive(Clone)]
+pub struct Hit {
+    /// The line, counted from 1.
+    pub line: usize,
+    pub kind: HitKind,
+    pub confidence: Confidence,
+    /// A hash of the value, by which the same credential is recognised in another version of the file.
+    pub fingerprint: u64,
 }
 
-/// Returns whether the file could be a key from `ssh-keygen -f NAME`, which is small and has no extension.
-pub fn may_be_bare_key(path: &[u8], size: Option<u64>) -> bool {
-    size.is_none_or(|size| (64..=16 << 10).contains(&size)) && !file_name(path).contains(&b'.')
+/// A credential's place in a piece of text, before its line and its file are taken into account.
+struct Match {
+    range: Range<usize>,
+    kind: HitKind,
+    confidence: Confidence,
 }
 
-fn file_name(path: &[u8]) -> &[u8] {
-    &path[path.rfind_byte(b'/').map_or(0, |slash| slash + 1)..]
-}
-
-/// Returns the secret that a file on disk holds. Opens the file only if its name suggests a secret.
-pub fn find_on_disk(root: &Path, path: &[u8]) -> Option<Secret> {
-    let is_suspect = (has_secret_like_name(path) || may_be_bare_key(path, None)) && !is_test_data(&path.to_str_lossy());
-    let file = root.join(OsStr::from_bytes(path));
-    // Git stores only the target path of a link, not the content behind it.
-    if !is_suspect || file.is_symlink() {
-        return None;
-    }
-    let content = text::read_regular_file(&file, MAX_FILE_BYTES).ok()?;
-    in_content(path, &content)
-}
-
-/// Returns whether `git add` would store a secret for this file. A filter may encrypt the file first.
-pub fn would_be_stored(repo: &Repo, path: &[u8]) -> Result<bool> {
-    if find_on_disk(repo.root(), path).is_none() {
-        return Ok(false);
-    }
-    Ok(repo.filtered_content(path)?.is_none_or(|stored| in_content(path, &stored).is_some()))
-}
-
-/// Returns the secret that a version of the file at `path` holds.
-pub fn find_in_blob(repo: &Repo, path: &[u8], blob: Id) -> Result<Option<Secret>> {
-    if is_test_data(&path.to_str_lossy()) {
-        return Ok(None);
-    }
-    Ok(repo.blob(blob, MAX_FILE_BYTES)?.and_then(|content| in_content(path, &content)))
-}
-
-fn in_content(path: &[u8], content: &[u8]) -> Option<Secret> {
-    let path = path.to_str_lossy();
-    let content = text::decode(content).text;
-    if holds_private_key(&content) {
-        return Some(Secret::PrivateKey);
-    }
-
-    let (_, name) = files::split(&path);
-    if !is_env_file(name) {
-        return None;
-    }
-    let is_secret = |(key, value): &(&str, &str)| {
-        if is_template(name) {
-            return is_token(value) && !value.contains("EXAMPLE");
+impl Hit {
+    /// Describes the hit in words that follow "holds", without its value.
+    pub fn describe(&self) -> String {
+        match &self.kind {
+            HitKind::PrivateKey => "a private key".to_owned(),
+            HitKind::Token(kind) => kind.name_with_article(),
+            HitKind::Lookalike(kind) => format!("what looks like {}", kind.name_with_article()),
+            HitKind::Example => "a documented example key".to_owned(),
+            HitKind::Assignment(name) => format!("a real-looking {name}"),
+            HitKind::UrlPassword => "a URL with a real-looking password".to_owned(),
+            HitKind::StoredValue => "a password or key".to_owned(),
         }
-        // A web page has to publish its Google API key.
-        let is_public = value.starts_with("AIza") && PUBLIC_PREFIXES.iter().any(|prefix| key.starts_with(prefix));
-        !is_public && (is_token(value) || is_assigned_secret(key, value))
-    };
-    let names: Vec<String> = assignments(&content).filter(is_secret).map(|(key, _)| key.to_owned()).collect();
-    (!names.is_empty()).then_some(Secret::Values(names))
-}
-
-fn is_env_file(name: &str) -> bool {
-    name == ".envrc" || name.starts_with(".env.") || name.starts_with(".env-") || name.ends_with(".env")
-}
-
-fn is_template(name: &str) -> bool {
-    words::split(name).any(|word| TEMPLATE_WORDS.contains(&word.as_str()))
-}
-
-/// Returns whether the text holds a private key. A PEM header counts only if base64 follows it, since code that handles
-/// keys contains the header alone.
-fn holds_private_key(content: &str) -> bool {
-    let has_body = |after: &str| {
-        let body = after.split("-----END").next().unwrap_or_default().replace("\\n", "\n").replace("\\r", "");
-        let is_base64 = |line: &str| {
-            line.len() >= 16 && line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
-        };
-        body.lines().take(6).any(|line| is_base64(line.trim()) && !is_filler(line))
-    };
-    let mut blocks = content.split("-----BEGIN ").skip(1).filter_map(|block| block.split_once("-----"));
-    content.starts_with("PuTTY-User-Key-File-")
-        || blocks.any(|(label, after)| label.contains("PRIVATE KEY") && has_body(after))
-}
-
-/// Returns the name and the unquoted value of each `NAME=value` line.
-fn assignments(content: &str) -> impl Iterator<Item = (&str, &str)> {
-    content.lines().filter_map(|line| {
-        let (name, value) = parse_assignment(line)?;
-        let value = match value {
-            AssignedValue::Quoted(value) | AssignedValue::Unclosed(value) => value,
-            AssignedValue::Bare(rest) => rest.split(" #").next()?.trim_end(),
-        };
-        let is_name =
-            name.len() <= 64 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte));
-        is_name.then_some((name, value))
-    })
-}
-
-/// Returns whether `value` looks like a real token of a well-known service.
-fn is_token(value: &str) -> bool {
-    let mut bodies = TOKEN_PREFIXES.iter().filter_map(|prefix| value.strip_prefix(prefix));
-    bodies.any(|body| body.len() >= 16 && !body.contains(' ') && !is_placeholder(body))
-}
-
-/// Returns whether a variable holds a remote URL with a password, or has a secret's name and a generated value.
-fn is_assigned_secret(key: &str, value: &str) -> bool {
-    if let Some(url) = url::Url::parse(value).ok().filter(url::Url::has_host) {
-        let is_remote = url.host_str().is_some_and(|host| host.contains('.') && !host.starts_with("127."));
-        return is_remote && url.password().is_some_and(looks_generated);
     }
-    let has = |list: &[&str]| words::split(key).any(|word| list.contains(&word.as_str()));
-    has(SECRET_WORDS)
-        && !has(HARMLESS_WORDS)
-        && !value.starts_with("pk_")
-        && !value.starts_with("sk_test_")
-        && looks_generated(value)
 }
 
-/// Returns whether `value` is long, mixes kinds of characters, and is not a placeholder.
-fn looks_generated(value: &str) -> bool {
-    let has = |is_kind: fn(&char) -> bool| value.chars().any(|c| is_kind(&c));
-    let is_mixed = (has(char::is_ascii_digit) && has(char::is_ascii_alphabetic))
-        || (value.len() >= 16 && has(char::is_ascii_uppercase) && has(char::is_ascii_lowercase));
-    value.len() >= 10 && is_mixed && !value.contains(' ') && !is_placeholder(value)
+/// Returns the credentials in `text`, which is all or part of a file of the given kind, in the order of their lines.
+pub fn scan(file: &FileKind, text: &[u8]) -> Vec<Hit> {
+    let mut matches = find_known_forms(text);
+    matches.extend(stored_values::find(file, text));
+    matches.extend(assignments::find(file, text));
+    // The sort is stable, so of two matches at one place the more specific comes first.
+    matches.sort_by_key(|found| found.range.start);
+    matches.dedup_by(|later, earlier| {
+        let overlaps = later.range.start < earlier.range.end;
+        if overlaps && later.rank() > earlier.rank() {
+            std::mem::swap(later, earlier);
+        }
+        overlaps
+    });
+    matches.retain(|found| !is_allowed(text, found.range.start));
+    if matches.is_empty() {
+        return Vec::new();
+    }
+
+    let test_sections = file.test_sections(text);
+    let (mut line, mut counted_to) = (1, 0);
+    let to_hit = |Match { range, kind, confidence }| {
+        line += memchr::memchr_iter(b'\n', &text[counted_to..range.start]).count();
+        counted_to = range.start;
+        let is_in_test = test_sections.iter().any(|section| section.contains(&range.start));
+        let confidence = if is_in_test { Confidence::Spared } else { file.adjust(&kind, confidence) };
+        Hit { line, kind, confidence, fingerprint: fingerprint(&text[range]) }
+    };
+    matches.into_iter().map(to_hit).collect()
 }
 
-fn is_placeholder(value: &str) -> bool {
-    value.starts_with(['$', '<', '%', '/', '~', '['])
-        || ["${", "{{", "...", "./", "encrypted:", "ENC["].iter().any(|mark| value.contains(mark))
-        || is_filler(value)
-        || words::split(value).any(|word| PLACEHOLDER_WORDS.contains(&word.as_str()))
+/// Adds the credentials in one window of a file to `hits`, which holds those of the windows before it. Those that are
+/// spared are left out.
+pub fn scan_window(file: &FileKind, window: &Window, hits: &mut Vec<Hit>) {
+    let earlier_count = hits.len();
+    for mut hit in scan(file, window.text) {
+        hit.line += window.lines_before;
+        let is_repeated = hits[..earlier_count]
+            .iter()
+            .any(|earlier| earlier.line == hit.line && earlier.confidence >= hit.confidence);
+        // Only what is certain is kept past the limit, so that a flood of possible hits cannot hide it.
+        let limit = if hit.confidence == Confidence::Certain { 2 * MAX_MATCHES } else { MAX_MATCHES };
+        let is_reported = hit.confidence > Confidence::Spared;
+        if is_reported && hits.len() < limit && !is_repeated {
+            hits.push(hit);
+        }
+    }
 }
 
-/// Returns whether `value` is masked with `x` or `*`, or is blank or all zeros.
-fn is_filler(value: &str) -> bool {
-    let lower = value.to_ascii_lowercase();
-    lower.contains("xxxxxx") || lower.contains("******") || lower.trim().trim_start_matches('0').is_empty()
+impl Match {
+    /// Ranks two matches at one place. A known form decides, even where it says that the value is harmless.
+    fn rank(&self) -> u8 {
+        match self.kind {
+            HitKind::PrivateKey | HitKind::Token(_) | HitKind::Example => 2,
+            _ if self.confidence == Confidence::Certain => 1,
+            _ => 0,
+        }
+    }
 }
+
+/// Finds the credentials that can be recognised without knowing anything about their file.
+fn find_known_forms(text: &[u8]) -> Vec<Match> {
+    let mut matches = private_keys::find(text);
+    matches.extend(tokens::find(text));
+    matches
+}
+
+/// Returns whether the line that holds `position` is marked as allowed.
+fn is_allowed(text: &[u8], position: usize) -> bool {
+    let before = &text[position.saturating_sub(MAX_LINE_REACH)..position];
+    let after = &text[position..text.len().min(position + MAX_LINE_REACH)];
+    let mut earlier_lines = before.rsplit_str("\n");
+    let halves = [earlier_lines.next(), after.split_str("\n").next()];
+    halves.iter().flatten().any(|half| ALLOW_MARKERS.iter().any(|marker| half.contains_str(marker)))
+        || earlier_lines.next().is_some_and(|line| line.contains_str(ALLOW_NEXT_MARKER))
+}
+
+/// Returns the first eight bytes of the value's SHA-256.
+fn fingerprint(value: &[u8]) -> u64 {
+    Sha256::digest(value).iter().take(8).fold(0, |number, byte| number << 8 | u64::from(*byte))
+}
+
+#[cfg(test)]
+mod tests;

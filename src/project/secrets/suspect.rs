@@ -1,15 +1,11 @@
-//! Recognises likely secrets in any kind of file. Unlike the doctor's finding, these checks accept some false alarms,
-//! and do not skip tests.
-
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
+//! Says whether a file may hold a secret, for the cases in which a false alarm costs little. Unlike the doctor, this
+//! spares neither tests nor documents, and goes by a file's name too.
 
 use super::{
-    HARMLESS_WORDS, TOKEN_PREFIXES, assignments, holds_private_key, is_assigned_secret, is_env_file, is_template,
-    is_token, looks_generated,
+    FileKind, HitKind,
+    file_kind::{DATA_EXTENSIONS, is_env_file, is_template, split_extension},
+    scan,
 };
-use crate::sys::words;
 
 /// The names of files that hold credentials.
 const SECRET_FILE_NAMES: &[&str] =
@@ -20,38 +16,8 @@ const SECRET_EXTENSIONS: &[&str] =
 /// The stems that suggest credentials, but only with one of `DATA_EXTENSIONS`: `secrets.rs` is just code.
 const SECRET_STEMS: &[&str] =
     &["secret", "secrets", "credentials", "passwords", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
-const DATA_EXTENSIONS: &[&str] =
-    &["", "json", "yaml", "yml", "toml", "ini", "cfg", "conf", "properties", "txt", "csv", "xml"];
-
-const SCRIPT_EXTENSIONS: &[&str] = &["sh", "bash", "zsh", "bat", "cmd", "config"];
 /// The endings that editors and users add to the name of a backup copy.
 const COPY_ENDINGS: &[&str] = &["~", ".bak", ".backup", ".old", ".orig", " copy"];
-
-/// A pattern for the end of a secret's identifier. It captures the suffix after the secret word.
-const NAME_PATTERN: &str =
-    r"(?i:secret|passw(?:or)?d|token|bearer|(?:api|access|private)[_-]?key)((?:[_A-Z-][\w-]{0,20})?)";
-/// A pattern for a type between an identifier and its `=`, in Rust, TypeScript, Python or Go.
-const TYPE_PATTERN: &str = r"(?::[ \t]*[&\w'\[\]. ]{1,24}|[ \t]+string)";
-/// A pattern for a value. It captures the opening quote, if any, and the value.
-const VALUE_PATTERN: &str = r#"b?(["'`]?)([!#-&(-;=?-_a-~]{10,})"#;
-
-struct Patterns {
-    token: Regex,
-    assignment: Regex,
-    url: Regex,
-}
-
-static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-    let regex = |pattern: &str| Regex::new(&format!("(?-u){pattern}")).expect("the tests use each pattern");
-    let prefixes = TOKEN_PREFIXES.iter().map(|prefix| regex::escape(prefix)).collect::<Vec<_>>().join("|");
-    Patterns {
-        token: regex(&format!(r"\b(?:{prefixes})[\w./-]{{16,}}")),
-        assignment: regex(&format!(
-            r#"{NAME_PATTERN}["']?(?:{TYPE_PATTERN}[ \t]*=|[ \t]*(?::=|=>|[:=>])|([, \t]))[ \t]*{VALUE_PATTERN}"#
-        )),
-        url: regex(r"://[\w.%-]*:[!#-&(-.0-?A-~]{10,}@[\w.-]+"),
-    }
-});
 
 /// Returns whether a file with this name usually holds secrets.
 pub fn is_secret_name(name: &str) -> bool {
@@ -69,78 +35,10 @@ pub fn is_secret_name(name: &str) -> bool {
     suggests_secrets && !is_template(name)
 }
 
-/// Splits a file name into its stem and extension, ignoring leading dots.
-fn split_extension(name: &str) -> (&str, &str) {
-    let name = name.trim_start_matches('.');
-    name.rsplit_once('.').unwrap_or((name, ""))
-}
-
-/// Returns whether the content of the file called `name` seems to hold a secret.
-pub fn contains_secret(name: &str, content: &str) -> bool {
-    holds_private_key(content)
-        || has_token(content)
-        || has_secret_assignment(name, content)
-        || has_url_with_password(content)
-        || (is_env_file(name) && assignments(content).any(|(key, value)| is_assigned_secret(key, value)))
-}
-
-fn has_token(content: &str) -> bool {
-    // A real token has a long unbroken part, unlike the algorithm name `sk-ecdsa-sha2-nistp256`.
-    let has_long_part = |token: &str| token.split(['-', '.', '/']).any(|part| part.len() >= 12);
-    let mut candidates = PATTERNS.token.find_iter(content.as_bytes()).map(|found| &content[found.range()]);
-    candidates.any(|token| is_token(token) && has_digit(token) && has_long_part(token))
-}
-
-fn has_secret_assignment(name: &str, content: &str) -> bool {
-    let (_, extension) = split_extension(name);
-    let is_data_or_script = DATA_EXTENSIONS.contains(&extension)
-        || SCRIPT_EXTENSIONS.contains(&extension)
-        || is_env_file(name)
-        || name.starts_with("Dockerfile");
-
-    PATTERNS.assignment.captures_iter(content.as_bytes()).any(|captures| {
-        let group = |index| captures.get(index).map_or("", |found| &content[found.range()]);
-        let name_suffix = group(1);
-        // Group 2 is a comma or a space in place of an assignment operator.
-        let has_operator = group(2).is_empty();
-        let is_quoted = !group(3).is_empty();
-        let value = group(4);
-
-        if words::split(name_suffix).any(|word| HARMLESS_WORDS.contains(&word.as_str())) {
-            return false;
-        }
-        // In code, a value without quotes is an expression.
-        let is_literal = is_data_or_script || is_quoted;
-        if is_literal && has_operator && is_random(value) {
-            return true;
-        }
-        let first_word =
-            value.split(|c: char| !c.is_ascii_alphanumeric() && !"_+/=-".contains(c)).next().unwrap_or_default();
-        is_gibberish(if is_quoted { value } else { first_word })
-    })
-}
-
-fn has_url_with_password(content: &str) -> bool {
-    let mut candidates = PATTERNS.url.find_iter(content.as_bytes()).map(|found| &content[found.range()]);
-    // A match starts at `://`, so it needs a scheme in front to parse as a URL.
-    candidates.any(|found| !found.contains("%20") && is_assigned_secret("", &format!("db{found}")))
-}
-
-fn has_digit(value: &str) -> bool {
-    value.contains(|c: char| c.is_ascii_digit())
-}
-
-/// Returns whether `value` looks generated, and is not an identifier, a call, a URL or a phrase.
-fn is_random(value: &str) -> bool {
-    looks_generated(value) && has_digit(value) && !value.contains(['(', '{']) && !value.contains("://")
-}
-
-/// Returns whether `value` switches between letters and digits more often than an identifier would.
-fn is_gibberish(value: &str) -> bool {
-    let is_digit: Vec<bool> =
-        value.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.is_ascii_digit()).collect();
-    let switches = is_digit.windows(2).filter(|pair| pair[0] != pair[1]).count();
-    value.len() >= 16 && switches >= 6 && !value.contains("://")
+/// Returns whether the content of the file at `path` seems to hold a secret.
+pub fn contains_secret(path: &str, content: &str) -> bool {
+    let hits = scan(&FileKind::of(path), content.as_bytes());
+    hits.iter().any(|hit| !matches!(hit.kind, HitKind::Example))
 }
 
 #[cfg(test)]

@@ -1,10 +1,7 @@
 //! Reads a Go module's `go.mod`.
 
-use super::{ManifestInfo, Package, PackageManager};
+use super::{ManifestInfo, Package};
 use crate::project::files::ProjectFiles;
-
-pub(super) const MANAGERS: &[PackageManager] =
-    &[PackageManager { name: "go", lockfiles: &["go.sum"], lock_command: &["go", "mod", "tidy"] }];
 
 pub(super) fn read(_: &ProjectFiles, _: &Package, text: &str) -> Option<ManifestInfo> {
     // A module that is replaced by a local folder needs no entry in `go.sum`.

@@ -6,29 +6,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    ManifestInfo, Package, PackageManager,
+    ManifestInfo, Package,
+    find::MAX_SEARCHED_FOLDERS,
     version::{Version, VersionFormat},
 };
 use crate::project::files::{self, ProjectFiles};
 
-pub(super) const MANAGERS: &[PackageManager] = &[
-    PackageManager {
-        name: "pnpm",
-        lockfiles: &["pnpm-lock.yaml"],
-        lock_command: &["pnpm", "install", "--lockfile-only"],
-    },
-    PackageManager { name: "yarn", lockfiles: &["yarn.lock"], lock_command: &["yarn", "install"] },
-    PackageManager {
-        name: "bun",
-        lockfiles: &["bun.lock", "bun.lockb"],
-        lock_command: &["bun", "install", "--lockfile-only"],
-    },
-    PackageManager {
-        name: "npm",
-        lockfiles: &["package-lock.json", "npm-shrinkwrap.json"],
-        lock_command: &["npm", "install", "--package-lock-only", "--ignore-scripts"],
-    },
-];
 /// The files that imply a package manager, each with that manager's name.
 const MANAGER_FILES: &[(&str, &str)] =
     &[("pnpm-workspace.yaml", "pnpm"), (".yarnrc.yml", "yarn"), ("bunfig.toml", "bun")];
@@ -121,7 +104,7 @@ pub(super) fn nested_scripts(files: &ProjectFiles, package: &Package) -> Vec<Scr
                 .filter(|(name, is_dir)| **is_dir && !name.starts_with('.') && !files::is_dependency_folder(name));
             names.map(|(name, _)| files::join(dir, name)).collect::<Vec<_>>()
         };
-        level = level.iter().flat_map(subfolders).take(super::MAX_SEARCHED_FOLDERS).collect();
+        level = level.iter().flat_map(subfolders).take(MAX_SEARCHED_FOLDERS).collect();
         dirs.extend(level.iter().cloned());
     }
     dirs.iter().filter_map(|dir| Manifest::read(files, dir)).map(|manifest| manifest.scripts()).collect()
@@ -149,9 +132,9 @@ pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Optio
         is_library: manifest.is_published(&scripts),
         wants_no_lockfile: files.is_on_disk(&package.file("deno.lock"))
             || files.read(&package.file(".npmrc")).is_some_and(|npmrc| turns_lockfile_off(&npmrc)),
-        manager: named_manager
-            .or_else(implied_manager)
-            .and_then(|name| MANAGERS.iter().find(|manager| manager.name == name)),
+        manager: named_manager.or_else(implied_manager).map(str::to_owned),
+        // A script covers the workspace's members only if it says so, which the gate's inference decides.
+        members: Vec::new(),
         has_typescript: manifest.dependencies().any(|name| name == "typescript"),
         scripts,
     })

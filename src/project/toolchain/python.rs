@@ -3,26 +3,12 @@
 use toml::Table;
 
 use super::{
-    ManifestInfo, Package, PackageManager, toml_at, toml_has_any, toml_text,
+    ManifestInfo, Package, toml_at, toml_has_any, toml_text,
     version::{self, Version, VersionFormat},
 };
 use crate::project::files::{self, ProjectFiles};
 
-const POETRY: PackageManager =
-    PackageManager { name: "poetry", lockfiles: &["poetry.lock"], lock_command: &["poetry", "lock"] };
-const PDM: PackageManager = PackageManager { name: "pdm", lockfiles: &["pdm.lock"], lock_command: &["pdm", "lock"] };
-const PIPENV: PackageManager =
-    PackageManager { name: "pipenv", lockfiles: &["Pipfile.lock"], lock_command: &["pipenv", "lock"] };
-const UV: PackageManager = PackageManager { name: "uv", lockfiles: &["uv.lock"], lock_command: &["uv", "lock"] };
-/// The manager for a package with only `setup.py`, which lacks the `[project]` table that `uv lock` needs.
-const SETUP_PY: PackageManager = PackageManager {
-    name: "uv",
-    lockfiles: &["requirements.txt"],
-    lock_command: &["uv", "pip", "compile", "setup.py", "--output-file", "requirements.txt"],
-};
-pub(super) const MANAGERS: &[PackageManager] = &[POETRY, PDM, PIPENV, UV];
-
-/// The files and folders that pin dependencies without one of the managers above.
+/// The files and folders that pin dependencies without a package manager's lockfile.
 const OTHER_PIN_FILES: &[&str] =
     &["requirements.txt", "requirements", "requirements.lock", "pylock.toml", "pixi.lock", "conda-lock.yml"];
 /// The keys that list dependencies in `pyproject.toml` or a `Pipfile`.
@@ -37,11 +23,11 @@ const DEPENDENCY_KEYS: &[&str] = &[
 
 pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Option<ManifestInfo> {
     let facts = match files::split(&package.manifest).1 {
-        "requirements.txt" => ManifestInfo::default(),
+        "requirements.txt" | "manage.py" => ManifestInfo::default(),
         "setup.py" => read_setup_py(&package.manifest, text),
         "Pipfile" => ManifestInfo {
             has_dependencies: toml_has_any(&text.parse().ok()?, DEPENDENCY_KEYS),
-            manager: Some(&PIPENV),
+            manager: Some("pipenv".to_owned()),
             ..ManifestInfo::default()
         },
         _ => read_pyproject(files, package, &text.parse().ok()?),
@@ -58,7 +44,6 @@ fn read_setup_py(path: &str, text: &str) -> ManifestInfo {
         version: version::in_source(text, "version").map(|number| Version::in_file(number, path, VersionFormat::Other)),
         has_dependencies: text.contains("install_requires"),
         is_library: true,
-        manager: Some(&SETUP_PY),
         ..ManifestInfo::default()
     }
 }
@@ -85,9 +70,9 @@ fn read_pyproject(files: &ProjectFiles, package: &Package, manifest: &Table) -> 
             || poetry_dependencies.is_some_and(|dependencies| dependencies.keys().any(|name| name != "python")),
         is_library: !is_private
             && (manifest.contains_key("build-system") || files.is_on_disk(&package.file("setup.py"))),
-        manager: [("tool.poetry", &POETRY), ("tool.uv", &UV), ("tool.pdm.dev-dependencies", &PDM)]
+        manager: [("tool.poetry", "poetry"), ("tool.uv", "uv"), ("tool.pdm.dev-dependencies", "pdm")]
             .into_iter()
-            .find_map(|(key, manager)| toml_at(manifest, key).map(|_| manager)),
+            .find_map(|(key, manager)| toml_at(manifest, key).map(|_| manager.to_owned())),
         ..ManifestInfo::default()
     }
 }

@@ -1,13 +1,10 @@
 //! Reads a Ruby package's `Gemfile` and gemspec.
 
 use super::{
-    ManifestInfo, Package, PackageManager,
+    ManifestInfo, Package,
     version::{self, Version, VersionFormat},
 };
 use crate::project::files::ProjectFiles;
-
-pub(super) const MANAGERS: &[PackageManager] =
-    &[PackageManager { name: "bundler", lockfiles: &["Gemfile.lock"], lock_command: &["bundle", "lock"] }];
 
 pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Option<ManifestInfo> {
     let listing = files.list(&package.dir);

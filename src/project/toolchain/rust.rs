@@ -3,7 +3,7 @@
 use toml::Table;
 
 use super::{
-    ManifestInfo, Package, PackageManager, toml_at, toml_has_any, toml_text,
+    ManifestInfo, Package, toml_at, toml_has_any, toml_text,
     version::{Version, VersionFormat},
 };
 use crate::{
@@ -11,8 +11,6 @@ use crate::{
     sys::paths,
 };
 
-pub(super) const MANAGERS: &[PackageManager] =
-    &[PackageManager { name: "cargo", lockfiles: &["Cargo.lock"], lock_command: &["cargo", "generate-lockfile"] }];
 const DEPENDENCY_TABLES: &[&str] =
     &["dependencies", "dev-dependencies", "build-dependencies", "target", "workspace.dependencies"];
 
@@ -50,8 +48,16 @@ pub(super) fn read(files: &ProjectFiles, package: &Package, text: &str) -> Optio
             || members.iter().any(|dir| manifest_in(dir).is_some_and(|member| has_dependencies(&member))),
         is_library: !has_binary(files, &package.dir, &root)
             && !shipped_members().any(|dir| manifest_in(dir).is_some_and(|member| has_binary(files, dir, &member))),
+        members: [&members[..], &path_dependencies(files, package, &root)].concat(),
         ..ManifestInfo::default()
     })
+}
+
+/// Returns the folders of the crates that the manifest depends on by their path. Cargo checks those with it.
+fn path_dependencies(files: &ProjectFiles, package: &Package, manifest: &Table) -> Vec<String> {
+    let tables = ["dependencies", "build-dependencies"].iter().filter_map(|key| manifest.get(*key)?.as_table());
+    let paths = tables.flat_map(Table::values).filter_map(|dependency| dependency.get("path")?.as_str());
+    super::workspace_members(files, &package.dir, paths)
 }
 
 pub(super) fn version(manifest: &Table) -> Option<&str> {

@@ -21,7 +21,8 @@ use crate::{
     },
 };
 
-const MIGRATIONS: &[&str] = &["
+const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE state (
         root BLOB NOT NULL,
         choice TEXT, -- JSON, from the last that the person built with
@@ -49,7 +50,12 @@ const MIGRATIONS: &[&str] = &["
     CREATE INDEX chunks_by_file ON chunks (file);
     CREATE VIRTUAL TABLE words USING fts5(names, path, body, tokenize = 'porter ascii');
     CREATE TABLE vectors (key INTEGER PRIMARY KEY, vector BLOB NOT NULL) STRICT;
-"];
+",
+    "
+    -- The secret scanner knows more kinds of token, so every file is judged again.
+    DELETE FROM files; DELETE FROM chunks; DELETE FROM words;
+",
+];
 /// The connection settings. With these, a power cut may lose the last changes, which the next refresh makes again.
 const PRAGMAS: &str = "
     PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;

@@ -18,6 +18,8 @@ pub struct Process<'a> {
     pub(super) timeout: Duration,
     pub(super) stdin_bytes: Option<&'a [u8]>,
     pub(super) stdin: Option<OwnedFd>,
+    /// Where stdout goes, if it is not captured.
+    pub(super) stdout: Option<OwnedFd>,
     /// The number of bytes to keep of each output stream.
     pub(super) output_limit: Option<usize>,
     pub(super) merges_output: bool,
@@ -40,6 +42,7 @@ impl<'a> Process<'a> {
             timeout,
             stdin_bytes: None,
             stdin: None,
+            stdout: None,
             output_limit: None,
             merges_output: false,
             has_terminal: false,

@@ -1,7 +1,7 @@
 //! Starts a `Process`, collects its output, and stops it on a timeout or a cancellation.
 
 use std::{
-    io::{self, Write},
+    io::{self, BufRead, BufReader, Write},
     os::unix::process::CommandExt,
     path::Path,
     process::Stdio,
@@ -67,11 +67,30 @@ impl Process<'_> {
         self.supervise(cancel).map_err(|cause| spawn_error(&program, &cause))
     }
 
+    /// Runs the program as `run` does, while `consume` reads its stdout in another thread. The output can have any size.
+    pub fn stream<T: Send>(
+        mut self,
+        cancel: &Cancel,
+        consume: impl FnOnce(&mut dyn BufRead) -> T + Send,
+    ) -> Result<(Output, T)> {
+        let (reader, writer) = io::pipe().map_err(|cause| spawn_error(&self.command_line(), &cause))?;
+        self.stdout = Some(writer.into());
+        thread::scope(|scope| {
+            let consumer = scope.spawn(move || consume(&mut BufReader::with_capacity(64 << 10, reader)));
+            let output = self.run(cancel);
+            let consumed = consumer.join().unwrap_or_else(|payload| std::panic::resume_unwind(payload));
+            Ok((output?, consumed))
+        })
+    }
+
     /// Sets up the command's stdin, stdout and stderr, and returns the pipes that chime reads.
     fn connect_streams(&mut self) -> io::Result<Pipes> {
         let (stderr_reader, stderr_writer) = io::pipe()?;
         let stderr = Stream::new(stderr_reader, self.output_limit.map_or(Capture::Tail, Capture::HeadAndTail));
-        let stdout = if self.merges_output {
+        let stdout = if let Some(target) = self.stdout.take() {
+            self.command.stdout(target);
+            Stream::default()
+        } else if self.merges_output {
             self.command.stdout(stderr_writer.try_clone()?);
             Stream::default()
         } else {

@@ -244,8 +244,7 @@ impl TaskClones {
         let Some(Source::Doctor(wanted)) = task.draft.source else { return Ok(None) };
         let project = self.project_in(clone);
         let git = Git::new(cx.settings, cx.cancel)?;
-        let skipped = doctor::FindingId::all().filter(|id| *id != wanted).collect();
-        let options = doctor::DoctorOptions { skipped, allows_repo_ignores: true, now: Time::now()? };
+        let options = doctor::DoctorOptions::only(vec![wanted], cx.cancel)?;
         Ok(doctor::examine(&project, &project.open(&git)?, &options, &NoEvents)?.findings.pop())
     }
 

@@ -1,6 +1,4 @@
 //! Finds tracked build output and installed dependencies, for the `artifacts` rule.
-//!
-//! A folder with a common name, such as `dist`, is output only beside the manifest of the toolchain that writes it.
 
 use std::path::Path;
 
@@ -12,41 +10,10 @@ use crate::{
     project::{
         files::{self, ProjectFiles},
         git::Repo,
+        toolchain::output,
     },
     sys::words::count,
 };
-
-/// The endings of hand-written files, which no bundler leaves in its output.
-const SOURCE_ENDINGS: &[&str] = &[
-    ".ts",
-    ".tsx",
-    ".mts",
-    ".jsx",
-    ".vue",
-    ".scss",
-    ".sh",
-    ".py",
-    ".go",
-    ".rs",
-    ".rb",
-    ".ps1",
-    ".plist",
-    ".icns",
-    ".nsh",
-    ".yml",
-    ".yaml",
-    ".toml",
-    ".md",
-    ".service",
-    "Dockerfile",
-    "Makefile",
-    ".config.js",
-    ".conf.js",
-    "/build.js",
-    "/build.mjs",
-];
-
-const BUNDLE_ENDINGS: &[&str] = &[".js", ".mjs", ".cjs", ".css", ".html", ".map"];
 
 /// Reports each tracked output folder, and each tracked `.pyc` file outside those folders.
 pub fn tracked_output(input: &ProbeInput, _repo: &Repo) -> Result<Vec<Problem>> {
@@ -64,7 +31,7 @@ pub fn tracked_output(input: &ProbeInput, _repo: &Repo) -> Result<Vec<Problem>> 
         // A `node_modules` that is a symbolic link is tracked as a file.
         let link_end = (name == b"node_modules" && !file.is_submodule()).then_some(file.path.len());
         let mut candidates = new_dir_ends(dir, previous_dir).chain(link_end).map(|end| &file.path[..end]);
-        let output_dir = candidates.find(|path| is_output(files, &path.to_str_lossy()));
+        let output_dir = candidates.find(|path| output::classify(files, &path.to_str_lossy()).is_some());
         previous_dir = dir;
 
         if let Some(path) = output_dir {
@@ -77,7 +44,22 @@ pub fn tracked_output(input: &ProbeInput, _repo: &Repo) -> Result<Vec<Problem>> 
     }
 
     output_dirs.retain(|path| !action_files.iter().any(|action| is_run_by_action(files, action, &path.to_str_lossy())));
-    output_dirs.into_iter().chain(bytecode_files).map(|path| describe(input, path)).collect()
+    let (bytecode_dirs, other_dirs): (Vec<_>, Vec<_>) =
+        output_dirs.into_iter().partition(|path| path.ends_with(b"__pycache__"));
+    let mut problems: Vec<Problem> = other_dirs.into_iter().map(|path| describe(input, path)).collect::<Result<_>>()?;
+    problems.extend(describe_scattered(input, &bytecode_dirs, "__pycache__/")?);
+    problems.extend(describe_scattered(input, &bytecode_files, "*.pyc")?);
+    Ok(problems)
+}
+
+/// Reports Python's bytecode once, with a fix that also ignores the bytecode of packages that do not exist yet.
+fn describe_scattered(input: &ProbeInput, paths: &[&BStr], pattern: &str) -> Result<Option<Problem>> {
+    let Some(first) = paths.first() else { return Ok(None) };
+    let mut problem = describe(input, first)?.with_fix(input.untrack_all(paths, Some(pattern))?);
+    if paths.len() > 1 {
+        problem.title += &format!(", with {} more like it", paths.len() - 1);
+    }
+    Ok(Some(problem))
 }
 
 fn is_inside(path: &[u8], dir: &[u8]) -> bool {
@@ -103,93 +85,6 @@ fn describe(input: &ProbeInput, path: &BStr) -> Result<Problem> {
                   repository, accept this finding instead.";
     let script = input.script().untrack(path, input.is_edited_after_staging(path)?).ignore([path]);
     Ok(Problem::new(title, advice).with_path(path).with_fix(script))
-}
-
-/// Returns whether the folder at `path` is generated, and is neither test data nor vendored on purpose.
-fn is_output(files: &ProjectFiles, path: &str) -> bool {
-    let (parent, name) = files::split(path);
-    let candidate = CandidateDir { files, path, parent, name };
-    candidate.is_generated() && !files::is_test_data(parent) && !candidate.is_vendored()
-}
-
-/// A tracked folder that may be build output.
-struct CandidateDir<'a> {
-    files: &'a ProjectFiles<'a>,
-    path: &'a str,
-    parent: &'a str,
-    name: &'a str,
-}
-
-impl CandidateDir<'_> {
-    fn is_generated(&self) -> bool {
-        match self.name {
-            "node_modules" | "__pycache__" | ".pytest_cache" | ".mypy_cache" => true,
-            "venv" | ".venv" | "env" => self.holds("pyvenv.cfg"),
-            "target" => self.is_beside("Cargo.toml") && !self.holds("mod.rs") && !self.holds("Cargo.toml"),
-            ".next" | ".nuxt" | ".svelte-kit" => self.is_beside("package.json"),
-            "coverage" => self.holds("lcov") || self.holds("clover.xml") || self.holds("coverage-final.json"),
-            "dist" => self.is_js_bundle() || self.is_python_dist(),
-            "build" => self.is_js_bundle() || self.is_python_build(),
-            "out" => self.is_js_bundle(),
-            "bundle" => files::split(self.parent).1 == "vendor" && self.holds("ruby/"),
-            name => name.ends_with(".egg-info"),
-        }
-    }
-
-    /// Returns whether the folder is part of third-party code that is meant to be committed. Ruby's `vendor/bundle` is
-    /// not, since it holds installed gems.
-    fn is_vendored(&self) -> bool {
-        self.name != "bundle" && self.parent.split('/').any(|part| matches!(part, ".yarn" | "third_party" | "vendor"))
-    }
-
-    fn is_js_bundle(&self) -> bool {
-        // An agent's plugin is installed straight from its repository, so its bundle must be tracked.
-        if !self.is_beside("package.json") || self.is_beside(".claude-plugin/plugin.json") {
-            return false;
-        }
-        if !self.has_file_ending(BUNDLE_ENDINGS) {
-            return false;
-        }
-        !self.has_file(is_source) || self.has_file_ending(&[".map", ".min.js"])
-    }
-
-    fn is_python_dist(&self) -> bool {
-        self.is_beside_python_manifest() && self.has_file_ending(&[".whl", ".tar.gz"])
-    }
-
-    fn is_python_build(&self) -> bool {
-        self.is_beside_python_manifest() && (self.holds("lib/") || self.holds("lib.") || self.holds("bdist."))
-    }
-
-    fn is_beside_python_manifest(&self) -> bool {
-        self.is_beside("pyproject.toml") || self.is_beside("setup.py")
-    }
-
-    fn is_beside(&self, manifest: &str) -> bool {
-        let manifest_path = files::join(self.parent, manifest);
-        self.files.is_tracked(&manifest_path) || self.files.is_on_disk(&manifest_path)
-    }
-
-    /// Returns whether a tracked path inside the folder starts with `prefix`.
-    fn holds(&self, prefix: &str) -> bool {
-        self.files.tracked(format!("{}/{prefix}", self.path)).is_ok_and(|mut tracked| tracked.next().is_some())
-    }
-
-    fn has_file_ending(&self, endings: &[&str]) -> bool {
-        self.has_file(|file| endings.iter().any(|ending| file.ends_with(ending)))
-    }
-
-    /// Returns whether a tracked file matches. `is_match` gets the path inside the folder, with a leading slash.
-    fn has_file(&self, is_match: impl Fn(&str) -> bool) -> bool {
-        let Ok(mut tracked) = self.files.tracked(format!("{}/", self.path)) else { return false };
-        tracked.any(|file| is_match(&format!("/{}", file.path)))
-    }
-}
-
-fn is_source(file: &str) -> bool {
-    let is_type_declaration = file.ends_with(".d.ts") || file.ends_with(".d.mts");
-    let is_bundler_config = ["/webpack.", "/rollup.", "/gulpfile."].iter().any(|name| file.starts_with(name));
-    is_bundler_config || (!is_type_declaration && SOURCE_ENDINGS.iter().any(|ending| file.ends_with(ending)))
 }
 
 /// Returns whether a GitHub action needs `output_dir`. GitHub runs an action straight from its repository, with no

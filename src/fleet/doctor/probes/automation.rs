@@ -1,8 +1,8 @@
-//! Finds projects that nothing checks, for the `check-wired` and `ci` rules.
+//! Finds projects that nothing checks or updates, for the `check-wired`, `ci` and `dependency-updates` rules.
 
-use std::{iter, path::Path};
+use std::iter;
 
-use super::{ProbeInput, Problem};
+use super::{ProbeInput, Problem, ci_job};
 use crate::{
     error::Result,
     fleet::{checks::Gate, fix_script::FixScript},
@@ -10,9 +10,8 @@ use crate::{
         REPO_FILE,
         files::{self, ProjectFiles},
         secrets::suspect,
-        toolchain::{Package, Toolchain, gate::can_fail, node},
+        toolchain::{Toolchain, gate::can_fail},
     },
-    sys::{jsonc, paths, redact, shell, text},
 };
 
 /// The files and folders that configure a CI service.
@@ -41,56 +40,27 @@ const CI_FILES: &[&str] = &[
     ".ci",
 ];
 const WORKFLOW_DIRS: &[&str] = &[".github/workflows", ".gitea/workflows", ".forgejo/workflows"];
+/// The files that configure a service that updates dependencies.
+#[rustfmt::skip]
+const UPDATER_FILES: &[&str] = &[
+    ".github/dependabot.yml", ".github/dependabot.yaml", "renovate.json", "renovate.json5", ".github/renovate.json",
+    ".github/renovate.json5", ".gitlab/renovate.json", ".gitlab/renovate.json5", ".renovaterc", ".renovaterc.json",
+    ".renovaterc.json5", ".scala-steward.conf",
+];
 
-/// Reports a project that has no declared gate and none that can be inferred.
+/// Reports a project of a known toolchain that has no declared gate and none that can be inferred.
 pub fn no_gate(input: &ProbeInput) -> Result<Vec<Problem>> {
-    if find_gate(input).is_some() {
+    // Finding out that the main package has a gate is much quicker than finding every package's.
+    let main_package = input.packages.get(..1).unwrap_or_default();
+    let has_gate = |packages| Gate::find(input.project, input.repo_file, input.files, packages).is_some();
+    if input.packages.is_empty() || has_gate(main_package) || has_gate(input.packages) {
         return Ok(Vec::new());
     }
-    let describe = |detail: &str| {
-        let advice =
-            format!("Declare a quick command that changes nothing as `check` in {REPO_FILE} or the registry. {detail}");
-        Problem::new("No gate for `chime check` to run", advice)
-    };
-
-    // A gate that passes on broken code is worse than none, so there is a fix only if the project has real tests.
-    let Some(package) = root_package_with_tests(input)? else {
-        return Ok(vec![describe(r#"It must fail on broken code, like `"check": ["make", "lint"]`."#)]);
-    };
-
-    let command = vec![package.manager(input.files).name, "run", "test"];
-    let path = input.files.path().join(REPO_FILE);
-    let script = match text::read(&path)? {
-        None => input.script().append(REPO_FILE, &[serde_json::json!({"check": command}).to_string()]),
-        // The fix would repeat the whole file, and so print the credentials in it.
-        Some(old_text) if redact::urls(&old_text) != old_text => {
-            return Ok(vec![describe(r#"Write it like `"check": ["make", "lint"]`."#)]);
-        }
-        Some(old_text) => {
-            let new_text = jsonc::with_key(&old_text, &path, "check", &command.into())?;
-            // The backup preserves any edit that is made between this report and the fix.
-            let back_up = format!("set -C && cat {REPO_FILE} > {REPO_FILE}.orig");
-            let overwrite = format!("printf '%s\\n' {} >| {REPO_FILE}", shell::join(new_text.lines()));
-            input.script().then(back_up).then(overwrite)
-        }
-    };
-    Ok(vec![describe("The fix starts with the test script.").with_fix(script)])
-}
-
-/// Returns a package at the project's root whose `test` script ends on its own and can fail.
-fn root_package_with_tests<'a>(input: &ProbeInput<'a>) -> Result<Option<&'a Package>> {
-    // Runners such as `node --test` pass when there are no tests at all.
-    let has_test_files = input.files.tracked("")?.any(|file| files::is_test_data(&file.path.to_string()));
-    if !has_test_files {
-        return Ok(None);
-    }
-
-    let has_real_test_script = |package: &Package| {
-        let scripts = &package.info.scripts;
-        let Some(test) = scripts.get("test") else { return false };
-        !node::is_placeholder_test(test) && !test.contains("--watch") && can_fail::script_can_fail(scripts, "test")
-    };
-    Ok(input.packages.iter().find(|package| package.dir.is_empty() && has_real_test_script(package)))
+    let advice = format!(
+        "Declare a quick command that changes nothing as `check` in {REPO_FILE} or the registry. It must fail on broken \
+         code, like `\"check\": [\"make\", \"lint\"]`."
+    );
+    Ok(vec![Problem::new("No gate for `chime check` to run", advice)])
 }
 
 /// Reports a project that has no configuration for continuous integration.
@@ -102,7 +72,9 @@ pub fn no_ci(input: &ProbeInput) -> Result<Vec<Problem>> {
     }
 
     let describe = |advice| Problem::new("No continuous integration", advice);
-    let Some(gate) = find_gate(input).filter(|gate| can_fail(input, gate)) else {
+    let Some(gate) =
+        Gate::find(input.project, input.repo_file, files, input.packages).filter(|gate| can_fail(input, gate))
+    else {
         return Ok(vec![describe("Declare a gate that fails on broken code first, and then run it on every push.")]);
     };
     if suspect::contains_secret("check.sh", &gate.command.join(" ")) {
@@ -111,8 +83,13 @@ pub fn no_ci(input: &ProbeInput) -> Result<Vec<Problem>> {
         return Ok(vec![describe(advice)]);
     }
 
-    let advice = "Run the project's gate on every push. The fix writes a first job; add the tools that it needs.";
-    Ok(vec![describe(advice).with_fix(first_job_script(input, &gate))])
+    // GitHub would take these characters in a command for an expression of its own.
+    if gate.command_line().contains("${{") {
+        return Ok(vec![describe("Run the project's gate on every push.")]);
+    }
+    let advice =
+        "Run the project's gate on every push. The fix writes a first job; set the versions that you use in it.";
+    Ok(vec![describe(advice).with_fix(ci_job::script(input, &gate))])
 }
 
 fn has_ci_config(files: &ProjectFiles, root: &str) -> bool {
@@ -124,52 +101,56 @@ fn has_ci_config(files: &ProjectFiles, root: &str) -> bool {
         || CI_FILES.iter().any(|name| files.has(&files::join(root, name)))
 }
 
-/// Returns a fix that writes a CI job for `gate`: for GitLab if a remote is there, or else for GitHub.
-fn first_job_script(input: &ProbeInput, gate: &Gate) -> FixScript {
-    let repo = input.files.repo();
-    let root = repo.map_or(input.files.path(), |repo| repo.root());
-    // A JSON string is also a valid YAML string.
-    let command = serde_json::Value::from(ci_command(input, gate, root)).to_string();
-
-    let is_on_gitlab = repo.is_some_and(|repo| repo.remotes().iter().any(|remote| remote.url.contains("gitlab")));
-    if is_on_gitlab {
-        return FixScript::at(root).append(".gitlab-ci.yml", &["check:", &format!("  script: {command}")]);
-    }
-    let steps = format!("    steps: [{{uses: actions/checkout@v4}}, {{run: {command}}}]");
-    let lines = ["on: [push, pull_request]", "jobs:", "  check:", "    runs-on: ubuntu-latest", &steps];
-    FixScript::at(root).then("mkdir -p .github/workflows").append(".github/workflows/check.yml", &lines)
-}
-
-/// Returns the shell command that runs `gate` from `root` in a fresh checkout.
-fn ci_command(input: &ProbeInput, gate: &Gate, root: &Path) -> String {
-    let mut steps = Vec::new();
-    let dir = gate.dir.strip_prefix(root).map(paths::to_text).unwrap_or_default();
-    if !dir.is_empty() {
-        steps.push(shell::join(["cd", "--", &dir]));
-    }
-    if let Some(package) = node_package_of(input, gate) {
-        steps.push(match package.manager(input.files).name {
-            "npm" => "npm install".to_owned(),
-            "bun" => "npm install --global bun && bun install".to_owned(),
-            other => format!("corepack enable && {other} install"),
-        });
-    }
-    steps.push(gate.command_line());
-    steps.join(" && ")
-}
-
-fn find_gate(input: &ProbeInput) -> Option<Gate> {
-    Gate::find(input.project, input.repo_file, input.files, input.packages)
-}
-
 fn can_fail(input: &ProbeInput, gate: &Gate) -> bool {
-    let no_scripts = Default::default();
-    let scripts = node_package_of(input, gate).map_or(&no_scripts, |package| &package.info.scripts);
-    can_fail::gate_can_fail(&gate.command, scripts)
+    gate.commands().iter().any(|step| {
+        let packages = step.packages(input.files, input.packages);
+        let node_package = packages.iter().find(|package| package.toolchain == Toolchain::NODE);
+        let no_scripts = Default::default();
+        can_fail::gate_can_fail(
+            &step.command,
+            node_package.map_or(&no_scripts, |package| &package.info(input.files).scripts),
+        )
+    })
 }
 
-/// Returns the Node package in whose folder `gate` runs.
-fn node_package_of<'a>(input: &ProbeInput<'a>, gate: &Gate) -> Option<&'a Package> {
-    let mut node_packages = input.packages.iter().filter(|package| package.toolchain == Toolchain::Node);
-    node_packages.find(|package| input.files.path().join(&package.dir) == gate.dir)
+/// Reports a project that has dependencies and nothing that keeps them up to date.
+pub fn no_dependency_updates(input: &ProbeInput) -> Result<Vec<Problem>> {
+    let files = input.files;
+    let mut roots = iter::once(String::new()).chain(files.ancestor_dirs());
+    if roots.any(|root| UPDATER_FILES.iter().any(|name| files.has(&files::join(&root, name)))) {
+        return Ok(Vec::new());
+    }
+
+    let mut lines = vec!["version: 2".to_owned(), "updates:".to_owned()];
+    for package in input.packages {
+        let Some(ecosystem) = &package.toolchain.row().dependabot else { continue };
+        let has_own_lockfile = || package.has_tracked_lockfile_beside(files);
+        if !package.is_top && !has_own_lockfile() {
+            continue;
+        }
+        if package.toolchain == Toolchain::NODE && package.manifests_text(files).contains("\"renovate\": {") {
+            return Ok(Vec::new());
+        }
+        if package.info(files).has_dependencies
+            || files.read(&package.file("requirements.txt")).is_some_and(|text| !text.trim().is_empty())
+        {
+            let folder = String::from_utf8_lossy(&files.repo_path(&package.dir)).trim_end_matches('/').to_owned();
+            lines.push(format!("  - package-ecosystem: {ecosystem}"));
+            lines.push(format!("    directory: {}", ci_job::yaml_string(&format!("/{folder}"))));
+            lines.push("    schedule: {interval: weekly}".to_owned());
+        }
+    }
+    if lines.len() == 2 {
+        return Ok(Vec::new());
+    }
+
+    let title = "Nothing updates the dependencies";
+    if ci_job::is_on_gitlab(files) {
+        return Ok(vec![Problem::new(title, "Set up Renovate, which opens a merge request for each update.")]);
+    }
+    let root = files.repo().map_or(files.path(), |repo| repo.root());
+    let script = FixScript::at(root).then("mkdir -p .github").append(".github/dependabot.yml", &lines);
+    Ok(vec![
+        Problem::new(title, "Let Dependabot or Renovate propose updates. The fix sets up Dependabot.").with_fix(script),
+    ])
 }

@@ -112,12 +112,12 @@ fn is_fast_forward(repo: &Repo, remote: &[u8], branch: &BStr, head: &Unpushed) -
 pub fn no_recent_commit(input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
     // A recent HEAD settles the question without reading every branch.
     let head_time = repo.head().map(|head| head.committed_at);
-    if head_time.is_some_and(|time| input.now.days_since(time) < STALE_DAYS) {
+    if head_time.is_some_and(|time| input.options.now.days_since(time) < STALE_DAYS) {
         return Ok(Vec::new());
     }
 
     let Some(newest_time) = head_time.max(repo.newest_branch_commit()?) else { return Ok(Vec::new()) };
-    let days = input.now.days_since(newest_time);
+    let days = input.options.now.days_since(newest_time);
     if days < STALE_DAYS {
         return Ok(Vec::new());
     }

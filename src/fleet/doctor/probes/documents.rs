@@ -7,10 +7,7 @@ use bstr::ByteSlice;
 use super::{ProbeInput, Problem};
 use crate::{
     error::Result,
-    project::{
-        files::{self, ProjectFiles},
-        toolchain::{self, Toolchain},
-    },
+    project::files::{self, ProjectFiles},
     sys::{paths, shell::quote, words},
 };
 
@@ -19,14 +16,19 @@ const LICENSE_WORDS: &[&str] =
 const CODE_ENDINGS: &[&str] = &["js", "mjs", "cjs", "ts", "py", "rb", "rs", "go", "sh", "json", "yml", "yaml", "toml"];
 
 pub fn no_readme(input: &ProbeInput) -> Result<Vec<Problem>> {
-    let is_readme = |name: &str| words::split(name).next().is_some_and(|word| word == "readme") && !is_code(name);
     if has_document(input.files, is_readme)? {
         return Ok(Vec::new());
     }
 
     let mut lines = vec![format!("# {}", paths::file_name(input.files.path()))];
     let registry_summary = input.project.entry.as_ref().and_then(|entry| entry.summary.clone());
-    let package_description = || input.packages.iter().find_map(|package| package.info.description.clone());
+    let package_description = || {
+        input
+            .packages
+            .iter()
+            .filter(|package| package.is_top)
+            .find_map(|package| package.info(input.files).description.clone())
+    };
     if let Some(summary) = registry_summary.or_else(package_description) {
         lines.extend([String::new(), summary]);
     }
@@ -37,8 +39,6 @@ pub fn no_readme(input: &ProbeInput) -> Result<Vec<Problem>> {
 }
 
 pub fn no_license(input: &ProbeInput) -> Result<Vec<Problem>> {
-    let is_license =
-        |name: &str| words::split(name).any(|word| LICENSE_WORDS.contains(&word.as_str())) && !is_code(name);
     if has_document(input.files, is_license)? {
         return Ok(Vec::new());
     }
@@ -54,22 +54,19 @@ pub fn no_license(input: &ProbeInput) -> Result<Vec<Problem>> {
 pub fn no_gitignore(input: &ProbeInput) -> Result<Vec<Problem>> {
     let ProbeInput { files, packages, .. } = input;
     let has_gitignore = |dir: &str| files.has(&files::join(dir, ".gitignore"));
-    let is_in_each_package = !packages.is_empty() && packages.iter().all(|package| has_gitignore(&package.dir));
+    let is_in_each_package = !packages.is_empty()
+        && packages.iter().filter(|package| package.is_top).all(|package| has_gitignore(&package.dir));
     if has_gitignore("") || files.ancestor_dirs().any(|dir| has_gitignore(&dir)) || is_in_each_package {
         return Ok(Vec::new());
     }
 
     let mut patterns: Vec<String> = Vec::new();
-    for toolchain in toolchain::toolchains(packages) {
-        match toolchain {
-            Toolchain::Node => patterns.push("node_modules".to_owned()),
-            Toolchain::Python => patterns.extend(["__pycache__/", ".venv", "*.egg-info/"].map(str::to_owned)),
-            Toolchain::Go => patterns.push("*.test".to_owned()),
-            Toolchain::Ruby => patterns.extend([".bundle/", "*.gem"].map(str::to_owned)),
-            // Each pattern is anchored, since a bare `target` would also hide a source folder of that name.
-            Toolchain::Rust => {
-                let crates = packages.iter().filter(|package| package.toolchain == Toolchain::Rust);
-                patterns.extend(crates.map(|package| format!("/{}", package.file("target"))));
+    for package in *packages {
+        for line in &package.toolchain.row().ignore {
+            // An anchored pattern is written for each package, since a bare `target` would also hide a source folder.
+            let pattern = line.strip_prefix('/').map_or(line.clone(), |name| format!("/{}", package.file(name)));
+            if !patterns.contains(&pattern) {
+                patterns.push(pattern);
             }
         }
     }
@@ -99,6 +96,14 @@ fn has_document(files: &ProjectFiles, is_match: impl Fn(&str) -> bool) -> Result
         }
     }
     Ok(false)
+}
+
+pub fn is_readme(name: &str) -> bool {
+    words::split(name).next().is_some_and(|word| word == "readme") && !is_code(name)
+}
+
+pub(super) fn is_license(name: &str) -> bool {
+    words::split(name).any(|word| LICENSE_WORDS.contains(&word.as_str())) && !is_code(name)
 }
 
 /// Returns whether a file is code or configuration, such as `license.js`, and so not a document.

@@ -12,7 +12,14 @@ use crate::{
 };
 
 pub fn unpinned_dependencies(input: &ProbeInput) -> Result<Vec<Problem>> {
-    let mut problems: Vec<Problem> = input.packages.iter().filter_map(|package| examine(input, package)).collect();
+    let mut problems: Vec<Problem> = input
+        .packages
+        .iter()
+        .filter_map(|package| {
+            let problem = examine(input, package)?;
+            Some(if package.is_top { problem } else { problem.into_note() })
+        })
+        .collect();
     // The members of a workspace share a lockfile, which is reported once.
     problems.sort_by(|left, right| left.path.cmp(&right.path));
     problems.dedup_by(|left, right| left.path == right.path);
@@ -21,6 +28,9 @@ pub fn unpinned_dependencies(input: &ProbeInput) -> Result<Vec<Problem>> {
 
 fn examine(input: &ProbeInput, package: &Package) -> Option<Problem> {
     let files = input.files;
+    if !package.is_top && package.has_tracked_lockfile(files) {
+        return None;
+    }
     let manager = package.manager(files);
     let mut lockfiles = package.lockfiles(files);
     if lockfiles.is_empty() {
@@ -29,7 +39,8 @@ fn examine(input: &ProbeInput, package: &Package) -> Option<Problem> {
 
     // The lockfile to keep is that of the package's own manager, or else the first.
     lockfiles.retain(|(_, path)| files.is_tracked(path) || !files.ignores(path));
-    let (owner, path) = lockfiles.iter().find(|(owner, _)| *owner == manager).or(lockfiles.first())?;
+    let (owner, path) =
+        lockfiles.iter().find(|(owner, _)| owner.lockfiles == manager.lockfiles).or(lockfiles.first())?;
     let is_untracked = files.repo().is_some() && !files.is_tracked(path);
     let all_paths: Vec<&str> = lockfiles.iter().map(|(_, path)| path.as_str()).collect();
     let extra_paths: Vec<&str> = all_paths.iter().copied().filter(|other| other != path).collect();
@@ -56,7 +67,7 @@ fn examine(input: &ProbeInput, package: &Package) -> Option<Problem> {
     let title = format!("{path} is not tracked");
     let advice = "Commit it, so that everyone installs the same versions.";
     let problem = Problem::new(title, advice).with_path(path).with_fix(input.script().track(path));
-    Some(if package.info.is_library { problem.into_note() } else { problem })
+    Some(if package.info(files).is_library { problem.into_note() } else { problem })
 }
 
 /// Adds the steps that untrack and ignore an extra lockfile. Outside git, the file is renamed instead.
@@ -75,23 +86,18 @@ fn retire_lockfile(input: &ProbeInput, mut script: FixScript, path: &str) -> Fix
 /// Reports a package without a lockfile, unless it has nothing to pin or has opted out.
 fn missing_lockfile(input: &ProbeInput, package: &Package, manager: &PackageManager) -> Option<Problem> {
     let files = input.files;
-    let facts = &package.info;
+    let facts = package.info(files);
     if !facts.has_dependencies || facts.wants_no_lockfile {
         return None;
     }
-    let mut lockfile_names = package.toolchain.managers().iter().flat_map(|manager| manager.lockfiles);
-    if lockfile_names.any(|name| files.ignores(&package.file(name))) {
-        return None;
-    }
-
-    let name = manager.lockfiles[0];
-    let mut script = FixScript::at(&files.path().join(&package.dir)).then(shell::join(manager.lock_command));
+    let name = manager.lockfiles.first().filter(|_| !package.ignores_lockfile(files))?;
+    let mut script = FixScript::at(&files.path().join(&package.dir)).then(shell::join(manager.lock.iter()));
     if files.repo().is_some() {
         script = script.track(name);
     }
 
     // Go refuses to build without its checksums, even for a library.
-    let problem = if facts.is_library && package.toolchain != Toolchain::Go {
+    let problem = if facts.is_library && package.toolchain != Toolchain::GO {
         let advice = "A library can do without one, though it keeps the library's own tests repeatable.";
         Problem::new(format!("No lockfile for the library in {}", package.manifest), advice).into_note()
     } else {

@@ -3,21 +3,42 @@
 pub mod artifacts;
 pub mod automation;
 pub mod branches;
+mod ci_job;
+pub mod contents;
 pub mod documents;
 pub mod large_files;
+pub mod litter;
 pub mod lockfile;
+pub mod placeholder;
 mod problem;
 mod push;
 pub mod secrets;
 pub mod sync;
+pub mod tests;
 pub mod work_tree;
+pub mod workflows;
+
+use std::cell::OnceCell;
+
+use bstr::BStr;
 
 pub use self::problem::Problem;
+use super::{
+    DoctorOptions, Scope,
+    cache::ProjectCache,
+    scan::{self, Scan},
+};
 use crate::{
     error::Result,
     fleet::{fix_script::FixScript, stray_files},
-    project::{Project, RepoFile, files::ProjectFiles, git::Repo, toolchain::Package},
-    sys::clock::Time,
+    project::{
+        Project, RepoFile,
+        files::ProjectFiles,
+        git::Repo,
+        secrets::history::{self, Leak},
+        toolchain::Package,
+    },
+    sys::words::{abbreviated_list, count},
 };
 
 /// A probe function, tagged with the kind of project that it applies to.
@@ -52,10 +73,81 @@ pub struct ProbeInput<'a> {
     /// The project's `.chime.json`.
     pub repo_file: &'a RepoFile,
     pub packages: &'a [Package],
-    pub now: Time,
+    pub options: &'a DoctorOptions,
+    pub cache: &'a ProjectCache,
+    scan: OnceCell<Scan>,
+    leaks: OnceCell<Vec<Leak>>,
 }
 
-impl ProbeInput<'_> {
+impl<'a> ProbeInput<'a> {
+    pub fn new(
+        project: &'a Project,
+        files: &'a ProjectFiles<'a>,
+        repo_file: &'a RepoFile,
+        packages: &'a [Package],
+        options: &'a DoctorOptions,
+        cache: &'a ProjectCache,
+    ) -> Self {
+        Self { project, files, repo_file, packages, options, cache, scan: OnceCell::new(), leaks: OnceCell::new() }
+    }
+
+    /// Returns what the tracked or staged files hold. They are read on first use.
+    fn scan(&self, repo: &Repo) -> Result<&Scan> {
+        if let Some(scan) = self.scan.get() {
+            return Ok(scan);
+        }
+        let scan = match self.options.scope {
+            Scope::Staged => scan::staged(self.files, repo)?,
+            Scope::Tracked | Scope::History => scan::tracked(self.files, repo, self.cache, &self.options.cancel)?,
+        };
+        Ok(self.scan.get_or_init(|| scan))
+    }
+
+    /// Returns the paths of the tracked files or, with `--staged`, of the staged ones.
+    fn judged_paths(&self, repo: &Repo) -> Result<Vec<&BStr>> {
+        if self.options.scope == Scope::Staged {
+            return Ok(self.scan(repo)?.staged_paths.iter().map(BStr::new).collect());
+        }
+        let mut paths: Vec<&BStr> = self.files.tracked("")?.map(|file| file.path).collect();
+        paths.dedup();
+        Ok(paths)
+    }
+
+    /// Returns the credentials in the history, which is read on first use. There are none without `--history`.
+    fn leaks(&self, repo: &Repo) -> Result<&[Leak]> {
+        if self.options.scope != Scope::History {
+            return Ok(&[]);
+        }
+        if let Some(leaks) = self.leaks.get() {
+            return Ok(leaks);
+        }
+        let leaks = history::find(repo, &self.files.repo_path(""))?;
+        Ok(self.leaks.get_or_init(|| leaks))
+    }
+
+    /// Says which files the probes could not read, if there are any.
+    pub fn unread_files(&self) -> Option<String> {
+        let unread = &self.scan.get().filter(|scan| !scan.unread.is_empty())?.unread;
+        Some(format!(
+            "The content of {} that this partial clone lacks: {}.",
+            count(unread.len(), "file"),
+            abbreviated_list(unread)
+        ))
+    }
+
+    /// Returns a fix that untracks `paths`, and adds `pattern` to `.gitignore` so that no more like them are added.
+    fn untrack_all(&self, paths: &[&BStr], pattern: Option<&str>) -> Result<FixScript> {
+        let mut needs_force = false;
+        for path in paths {
+            needs_force |= self.is_edited_after_staging(path)?;
+        }
+        let script = self.script().untrack_all(paths, needs_force);
+        Ok(match pattern {
+            Some(pattern) => script.append(".gitignore", &["", pattern]),
+            None => script,
+        })
+    }
+
     /// Starts a fix that runs in the project's folder.
     fn script(&self) -> FixScript {
         FixScript::at(self.files.path())

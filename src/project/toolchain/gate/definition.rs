@@ -237,12 +237,23 @@ impl GateDefinition {
         let lines: Vec<&str> = code.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
         let code = lines.join("\n").replace("\\\n", " ");
 
+        const SEPARATORS: [char; 7] = ['\n', ';', '&', '|', '(', ')', '`'];
         let mut dir = dir.to_owned();
-        for command in code.split(['\n', ';', '&', '|', '(', ')', '`']) {
+        // A `cd` lasts only until the end of its subshell.
+        let mut outer_dirs = Vec::new();
+        for piece in code.split_inclusive(SEPARATORS) {
+            let command = piece.trim_end_matches(SEPARATORS);
             let words: Vec<&str> = command.split_whitespace().map(|word| word.trim_matches(['"', '\''])).collect();
             match words[..] {
                 ["cd", folder] if dir.join(folder).is_dir() => dir.push(folder),
                 _ => self.follow_command(&words, &dir, depth),
+            }
+            if piece.ends_with('(') {
+                outer_dirs.push(dir.clone());
+            } else if piece.ends_with(')')
+                && let Some(outer) = outer_dirs.pop()
+            {
+                dir = outer;
             }
         }
     }

@@ -1,19 +1,22 @@
-//! Infers a project's gate: a quick check that changes no source file.
+//! Infers the commands that check a project: its quick gate, its tests, or the audit of its dependencies.
 //!
-//! The other files here analyse a gate from its text, without running it: whether it may write, whether it can fail,
-//! and which files define it.
+//! Start at `infer.rs`. The other files analyse a gate from its text, without running it: whether it may write, whether
+//! it can fail, and which files define it.
 
 pub mod can_fail;
 mod command_line;
 mod definition;
+mod infer;
+mod package_steps;
 mod recipes;
+mod typescript;
 mod writes;
 
-use std::cell::LazyCell;
+use serde::Deserialize;
 
-pub use self::definition::GateDefinition;
-use super::{Package, Toolchain, node};
-use crate::project::files::ProjectFiles;
+pub use self::{definition::GateDefinition, infer::infer};
+use super::Toolchain;
+use crate::sys::shell;
 
 /// The names of scripts and targets that usually only read, in order of preference. Their bodies are still examined.
 const CHECK_NAMES: &[&str] = &[
@@ -31,83 +34,54 @@ const CHECK_NAMES: &[&str] = &[
     "prettier:check",
     "vet",
 ];
-/// A program that checks the syntax of every Python file.
-const PYTHON_SYNTAX_CHECK: &str = concat!(
-    r#"import ast,pathlib; [ast.parse(p.read_bytes(), str(p)) for p in pathlib.Path().rglob("*.py") "#,
-    r#"if not any(d[0] == "." or d in ("venv", "site-packages", "node_modules") for d in p.parts)]"#,
-);
-/// A program that checks the syntax of every Ruby file.
-const RUBY_SYNTAX_CHECK: &str =
-    r#"Dir["**/*.rb"].grep_v(%r{^vendor/}).each { |f| RubyVM::InstructionSequence.compile_file(f) }"#;
 
-/// A gate that chime has inferred.
-pub struct InferredGate {
+/// What a command is run for.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    /// A quick check that changes no source file.
+    Check,
+    Tests,
+    /// A search for dependencies with known vulnerabilities.
+    Audit,
+}
+
+/// One command of an inferred gate.
+pub struct Step {
     pub command: Vec<String>,
-    /// The folder in which the gate runs, which is empty for the project's root.
+    /// The folder in which the command runs, which is empty for the project's root.
     pub dir: String,
-    /// The source of the gate, such as "the `lint` script of package.json".
+    /// The source of the command, such as "the `lint` script of package.json".
     pub basis: String,
+    /// The command that installs the program, if it does not come with the toolchain.
+    pub needs: Option<&'static [String]>,
+    /// The toolchain of the package that the command checks, if it checks one package.
+    pub toolchain: Option<Toolchain>,
 }
 
-impl InferredGate {
-    fn new(command: &[&str], dir: &str, basis: impl Into<String>) -> Self {
-        Self { command: command.iter().map(ToString::to_string).collect(), dir: dir.to_owned(), basis: basis.into() }
+impl Step {
+    fn new(command: &[impl ToString], dir: &str, basis: String) -> Self {
+        Self {
+            command: command.iter().map(ToString::to_string).collect(),
+            dir: dir.to_owned(),
+            basis,
+            needs: None,
+            toolchain: None,
+        }
     }
-}
 
-/// Infers a gate. Tries the root package's scripts, a Makefile, a justfile, the scripts of packages in subfolders, and
-/// the toolchain's own checker, in that order.
-pub fn infer(files: &ProjectFiles, packages: &[Package]) -> Option<InferredGate> {
-    let scripts = |at_root: bool| {
-        let mut packages = packages.iter().filter(|package| package.dir.is_empty() == at_root);
-        packages.find_map(|package| from_scripts(files, package))
-    };
-    scripts(true)
-        .or_else(|| from_recipes(files, "make", &["GNUmakefile", "makefile", "Makefile"]))
-        .or_else(|| from_recipes(files, "just", &["justfile", "Justfile", ".justfile"]))
-        .or_else(|| scripts(false))
-        .or_else(|| packages.iter().find_map(|package| from_toolchain(files, package)))
-}
-
-fn from_scripts(files: &ProjectFiles, package: &Package) -> Option<InferredGate> {
-    let scripts = &package.info.scripts;
-    let members = LazyCell::new(|| node::nested_scripts(files, package));
-    let name = CHECK_NAMES.iter().find(|name| {
-        writes::script_only_reads(scripts, name, &|| &members) && can_fail::script_can_fail(scripts, name)
-    })?;
-    let command = [package.manager(files).name, "run", name];
-    Some(InferredGate::new(&command, &package.dir, format!("the `{name}` script of {}", package.manifest)))
-}
-
-fn from_recipes(files: &ProjectFiles, program: &str, file_names: &[&str]) -> Option<InferredGate> {
-    let file = file_names.iter().find(|name| files.is_on_disk(name))?;
-    let recipes = recipes::parse(&files.read(file)?);
-    let name = CHECK_NAMES
-        .iter()
-        .find(|name| writes::recipe_only_reads(&recipes, name) && can_fail::recipe_can_fail(&recipes, name))?;
-    Some(InferredGate::new(&[program, name], "", format!("the `{name}` target of {file}")))
-}
-
-fn from_toolchain(files: &ProjectFiles, package: &Package) -> Option<InferredGate> {
-    let has = |name: &str| files.is_on_disk(&package.file(name));
-    let mentions = |name: &str, text: &str| files.read(&package.file(name)).is_some_and(|file| file.contains(text));
-    let command: &[&str] = match package.toolchain {
-        Toolchain::Node if package.info.has_typescript && has("tsconfig.json") => {
-            &["npx", "--no-install", "tsc", "--noEmit"]
+    /// Returns one step that does the work of all `steps`, or `None` if there are none.
+    pub fn combine(steps: &[Self]) -> Option<Self> {
+        let (first, others) = steps.split_first()?;
+        if others.is_empty() {
+            return Some(Self::new(&first.command, &first.dir, first.basis.clone()));
         }
-        Toolchain::Node => return None,
-        Toolchain::Rust if !package.lockfiles(files).is_empty() => &["cargo", "check", "--locked"],
-        Toolchain::Rust if files.ignores(&package.file("Cargo.lock")) => &["cargo", "check"],
-        // `cargo check` would leave a new Cargo.lock behind.
-        Toolchain::Rust => &["cargo", "fmt", "--check"],
-        Toolchain::Go => &["go", "vet", "./..."],
-        Toolchain::Python if has("ruff.toml") || has(".ruff.toml") || mentions("pyproject.toml", "[tool.ruff") => {
-            &["ruff", "check", "--no-fix", "--no-cache"]
-        }
-        Toolchain::Python if has(".flake8") || mentions("setup.cfg", "[flake8]") => &["flake8"],
-        Toolchain::Python => &["python3", "-c", PYTHON_SYNTAX_CHECK],
-        Toolchain::Ruby if has(".rubocop.yml") => &["rubocop", "--cache", "false"],
-        Toolchain::Ruby => &["ruby", "-e", RUBY_SYNTAX_CHECK],
-    };
-    Some(InferredGate::new(command, &package.dir, format!("the {} toolchain", package.toolchain)))
+        let line_of = |step: &Self| match step.dir.as_str() {
+            "" => shell::join(&step.command),
+            dir => format!("(cd {} && {})", shell::quote(format!("./{dir}")), shell::join(&step.command)),
+        };
+        let lines: Vec<String> = steps.iter().map(line_of).collect();
+        let basis = format!("{}, and {} more", first.basis, others.len());
+        Some(Self::new(&["sh", "-c", &lines.join(" && ")], "", basis))
+    }
 }

@@ -1,6 +1,8 @@
 //! `chime doctor`: scores the health of each project, and prints a fix for each finding.
 
-use std::path::PathBuf;
+mod text;
+
+use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
 
 use clap::ValueEnum;
 use schemars::JsonSchema;
@@ -8,11 +10,11 @@ use serde::{Serialize, de::IgnoredAny};
 use serde_json::json;
 
 use crate::{
-    capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict, json_text},
-    error::Result,
+    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict, json_text},
+    error::{Code, Error, Result},
     fleet::{
         doctor::{
-            self, Diagnosis, DoctorOptions, Finding, FindingId, Grade, ProjectDiagnosis, Rule, Severity,
+            self, Diagnosis, DoctorOptions, Finding, FindingId, ProjectDiagnosis, Rule, Scope, Severity,
             baseline::Baseline, markdown, sarif,
         },
         maybe_known::MaybeKnown,
@@ -21,16 +23,14 @@ use crate::{
         rows::{self, Row},
         selection::ProjectArgs,
     },
-    sys::{
-        clock::Time,
-        words::{abbreviated_list, count},
-    },
+    sys::{clock::Time, words::abbreviated_list},
 };
 
 /// Score how healthy each project is, and print a fix for each finding
 ///
 /// The score is 100, less 20 for each id that fails and 8 for each that warns. chime never runs a
-/// fix. A low score exits 0 unless --min-score, --fail-on or --baseline is given.
+/// fix. A low score exits 0 unless --min-score, --fail-on or --baseline is given. --history and
+/// --staged exit 1 on a secret.
 #[derive(clap::Args)]
 pub struct Doctor {
     /// Exit 1 if a project scores under N
@@ -56,6 +56,22 @@ pub struct Doctor {
     /// Do not look for this finding; repeatable
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     skip: Vec<FindingId>,
+
+    /// Look only for this finding; repeatable
+    #[arg(long, value_name = "ID", value_delimiter = ',', hide_possible_values = true)]
+    only: Vec<FindingId>,
+
+    /// Also look for secrets in every commit
+    #[arg(long)]
+    history: bool,
+
+    /// Judge only what is about to be committed, for a hook
+    #[arg(long, conflicts_with_all = ["history", "peer"])]
+    staged: bool,
+
+    /// Count notes as warnings, in the score and in --fail-on
+    #[arg(long)]
+    strict: bool,
 
     /// Explain a finding instead of examining projects
     #[arg(long, value_name = "ID", hide_possible_values = true, conflicts_with_all = ["min_score", "fail_on", "baseline"])]
@@ -84,11 +100,15 @@ enum Format {
     Markdown,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Report {
     /// The projects, worst first.
     projects: Vec<Row<Diagnosis>>,
-    /// The projects that make the exit code 1. Present only with --min-score, --fail-on or --baseline.
+    /// The ids that were looked for.
+    checked: Vec<FindingId>,
+    /// The ids that were found, those in the most projects first.
+    totals: Vec<Total>,
+    /// The projects that make the exit code 1. Present only with --min-score, --fail-on, --baseline, --history or --staged.
     #[serde(skip_serializing_if = "Option::is_none")]
     failures: Option<Vec<Failure>>,
     /// The rule that --explain asked about.
@@ -96,6 +116,17 @@ pub struct Report {
     explanation: Option<&'static Rule>,
     #[serde(skip)]
     format: Option<Format>,
+    /// Whether the user chose the ids, and so wants to see every finding.
+    #[serde(skip)]
+    shows_all: bool,
+}
+
+/// How often one id was found.
+#[derive(Serialize, JsonSchema)]
+struct Total {
+    id: MaybeKnown<FindingId>,
+    projects: usize,
+    findings: usize,
 }
 
 /// A project that does not meet the thresholds.
@@ -104,7 +135,7 @@ pub struct Report {
 struct Failure {
     project: String,
     under_min_score: bool,
-    /// The ids of the findings that fail --fail-on or --baseline.
+    /// The ids of the findings that fail --fail-on, --baseline, --history or --staged.
     ids: Vec<MaybeKnown<FindingId>>,
     message: String,
 }
@@ -116,27 +147,31 @@ impl Capability for Doctor {
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Score this repository", "chime doctor"),
         ("Rank every project, worst first", "chime doctor --all"),
+        ("Look for secrets in every commit", "chime doctor --history"),
+        ("Stop a commit that adds a secret, from a hook", "chime doctor --staged"),
         ("Fail a CI job on new findings only", "chime doctor --ci --baseline doctor.json"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
         if let Some(id) = self.explain {
-            return Ok(Report {
-                projects: Vec::new(),
-                failures: None,
-                explanation: Some(Rule::for_id(id)),
-                format: None,
-            });
+            return Ok(Report { explanation: Some(Rule::for_id(id)), ..Report::default() });
         }
 
         let baseline = match &self.baseline {
             Some(path) => Some(Baseline::read(&cx.input_file(path)?)?),
             None => None,
         };
-        let is_skipped = |id: &FindingId| self.skip.contains(id) || (self.ci && Rule::for_id(*id).skipped_in_ci);
-        let skipped = FindingId::all().filter(is_skipped).collect();
-        let options = DoctorOptions { skipped, allows_repo_ignores: !self.no_repo_ignores, now: Time::now()? };
+        let options = DoctorOptions {
+            ids: self.chosen_ids()?,
+            scope: self.scope(),
+            is_ci: self.ci,
+            is_strict: self.strict,
+            allows_repo_ignores: !self.no_repo_ignores,
+            cache_folder: cx.settings.data_path("cache/doctor").ok(),
+            now: Time::now()?,
+            cancel: cx.cancel.clone(),
+        };
 
         let selected = self.peers.select_local(&self.project_args, false, cx)?.projects;
         let examine_local = || {
@@ -148,20 +183,90 @@ impl Capability for Doctor {
                 Ok(diagnosis)
             })
         };
-        let flags = json!({"ci": self.ci, "skip": self.skip, "noRepoIgnores": self.no_repo_ignores});
+        let flags = json!({
+            "ci": self.ci,
+            "skip": self.skip,
+            "only": self.only,
+            "history": self.history,
+            "strict": self.strict,
+            "noRepoIgnores": self.no_repo_ignores,
+        });
         let (mut projects, peer_reports) = self.peers.gather("doctor", flags, &self.project_args, cx, examine_local)?;
         projects.extend(peer_reports.into_iter().flat_map(|report: PeerReport<_, IgnoredAny>| report.projects));
         projects.sort_by_key(|row| row.data.as_ref().map(|diagnosis| diagnosis.score));
 
-        let failures = self.failures(&projects);
-        Ok(Report { projects, failures, explanation: None, format: self.format })
+        if matches!(self.format, Some(Format::Sarif)) && projects.len() > sarif::MAX_RUNS {
+            cx.events
+                .warn(&format!("GitHub refuses a SARIF file of over {} projects; write one for each", sarif::MAX_RUNS));
+        }
+        Ok(Report {
+            checked: options.ids,
+            totals: totals(&projects),
+            failures: self.failures(&projects),
+            projects,
+            explanation: None,
+            format: self.format,
+            shows_all: !self.only.is_empty(),
+        })
     }
 }
 
+fn totals(projects: &[Row<Diagnosis>]) -> Vec<Total> {
+    let mut by_id = BTreeMap::new();
+    for (_, diagnosis) in rows::successful(projects) {
+        let mut ids: Vec<_> = diagnosis.findings.iter().map(|finding| &finding.id).collect();
+        ids.sort();
+        for same in ids.chunk_by(PartialEq::eq) {
+            let total = by_id.entry(same[0]).or_insert(Total { id: same[0].clone(), projects: 0, findings: 0 });
+            total.projects += 1;
+            total.findings += same.len();
+        }
+    }
+    let mut totals: Vec<Total> = by_id.into_values().collect();
+    totals.sort_by_key(|total| Reverse(total.projects));
+    totals
+}
+
 impl Doctor {
+    fn scope(&self) -> Scope {
+        if self.staged {
+            Scope::Staged
+        } else if self.history || self.only.contains(&FindingId::SecretsHistory) {
+            Scope::History
+        } else {
+            Scope::Tracked
+        }
+    }
+
+    /// Returns the ids to look for. Fails if `--only` names one that the other flags rule out.
+    fn chosen_ids(&self) -> Result<Vec<FindingId>> {
+        let scope = self.scope();
+        let is_wanted = |id: FindingId| {
+            // Asking for secrets with `--history` is asking for those in the history too.
+            let is_implied = id == FindingId::SecretsHistory && self.only.contains(&FindingId::Secrets);
+            self.only.is_empty() || self.only.contains(&id) || is_implied
+        };
+        let is_possible = |id: FindingId| {
+            let rule = Rule::for_id(id);
+            let suits_scope = match scope {
+                Scope::Tracked => id != FindingId::SecretsHistory,
+                Scope::History => true,
+                Scope::Staged => rule.judges_staged_files(),
+            };
+            suits_scope && !self.skip.contains(&id) && !(self.ci && rule.skipped_in_ci)
+        };
+        if let Some(id) = self.only.iter().find(|id| !is_possible(**id)) {
+            let message =
+                format!("--only {id} would check nothing, because --skip, --ci or --staged leaves that finding out");
+            return Err(Error::new(Code::Usage, message, "leave out one of those flags"));
+        }
+        Ok(FindingId::all().filter(|id| is_wanted(*id) && is_possible(*id)).collect())
+    }
+
     /// Returns the projects that miss a threshold, or `None` if no threshold was given.
     fn failures(&self, projects: &[Row<Diagnosis>]) -> Option<Vec<Failure>> {
-        if self.min_score.is_none() && self.fail_on.is_none() && self.baseline.is_none() {
+        let has_threshold = self.min_score.is_some() || self.fail_on.is_some() || self.baseline.is_some();
+        if !has_threshold && self.scope() == Scope::Tracked {
             return None;
         }
         Some(rows::successful(projects).filter_map(|(row, diagnosis)| self.failure(&row.label(), diagnosis)).collect())
@@ -190,13 +295,17 @@ impl Doctor {
         Some(Failure { project: name.to_owned(), under_min_score: missed_score.is_some(), ids, message })
     }
 
-    /// Returns whether a finding fails `--fail-on` or `--baseline`. A finding that the baseline has never does.
+    /// Returns whether a finding makes the exit code 1. A finding that the baseline has never does.
     fn fails_on(&self, finding: &Finding) -> bool {
         if finding.new == Some(false) {
             return false;
         }
+        let is_secret = finding.id == FindingId::Secrets || finding.id == FindingId::SecretsHistory;
+        if is_secret && self.scope() != Scope::Tracked {
+            return true;
+        }
         match self.fail_on {
-            Some(Threshold::Warn) => finding.severity >= Severity::Warn,
+            Some(Threshold::Warn) => finding.severity.counted(self.strict) >= Severity::Warn,
             Some(Threshold::Fail) => finding.severity >= Severity::Fail,
             None => self.baseline.is_some(),
         }
@@ -209,12 +318,21 @@ impl Render for Report {
             Some(failures) => rows::pass_or_fail(self.projects.len(), failures.is_empty()),
             None => Verdict::Yes,
         };
-        rows::verdict(&self.projects, if_complete)
+        let cut_short: Vec<String> = rows::successful(&self.projects)
+            .filter(|(_, diagnosis)| diagnosis.lacks_history)
+            .map(|(row, _)| row.label())
+            .collect();
+        if cut_short.is_empty() {
+            return rows::verdict(&self.projects, if_complete);
+        }
+        let message = format!("part of the history of {} is not in the clone", abbreviated_list(&cut_short));
+        let hint = "run `git fetch --unshallow`, or clone it whole; in a GitHub workflow, set `fetch-depth: 0`";
+        rows::verdict(&self.projects, Verdict::Incomplete(Error::new(Code::Incomplete, message, hint)))
     }
 
     fn text(&self, page: &mut Page) {
         if let Some(rule) = &self.explanation {
-            show_rule(page, rule);
+            text::show_rule(page, rule);
             return;
         }
         if let Some(format) = self.format {
@@ -228,8 +346,8 @@ impl Render for Report {
 
         match self.projects.as_slice() {
             [] => rows::show_no_projects(page),
-            [row] => show_findings(page, row),
-            rows => show_table(page, rows),
+            [row] => text::show_findings(page, row, self.shows_all),
+            rows => text::show_table(page, rows, &self.totals),
         }
         rows::show_errors(page, &self.projects);
 
@@ -247,90 +365,4 @@ fn project_diagnosis(row: &Row<Diagnosis>) -> Option<ProjectDiagnosis<'_>> {
         None => Err(row.error.as_ref()?),
     };
     Some(ProjectDiagnosis { name: row.label(), path: &row.path, diagnosis })
-}
-
-fn style_by_grade(text: &str, grade: Grade) -> Line {
-    match grade {
-        Grade::A | Grade::B => text.good(),
-        Grade::C | Grade::D => text.warn(),
-        Grade::F => text.bad(),
-    }
-}
-
-fn style_by_severity(text: &str, severity: Severity) -> Line {
-    match severity {
-        Severity::Fail => text.bad(),
-        Severity::Warn => text.warn(),
-        Severity::Note => text.faint(),
-    }
-}
-
-/// Prints a single project's score, and each finding with its advice and fix.
-fn show_findings(page: &mut Page, row: &Row<Diagnosis>) {
-    let Some(diagnosis) = &row.data else { return };
-    let score = style_by_grade(&format!("{}/100 {}", diagnosis.score, diagnosis.grade), diagnosis.grade);
-    let path = row.display_path(&row.path, page);
-    let toolchains: Vec<String> = diagnosis.toolchains.iter().map(ToString::to_string).collect();
-    page.line(Line::join([row.label().strong(), score, path.faint(), toolchains.join(", ").faint()], "  "));
-    if diagnosis.findings.is_empty() {
-        page.line("No findings.");
-    }
-
-    for finding in &diagnosis.findings {
-        let severity = style_by_severity(&finding.severity.to_string(), finding.severity);
-        let new_marker = if finding.new == Some(true) { "(new) " } else { "" };
-        page.gap();
-        page.item(severity + "  " + finding.id.to_string().strong() + "  ", &format!("{new_marker}{}", finding.title));
-        page.item("      ", &finding.advice);
-        if let Some(fix) = &finding.fix {
-            let machine = row.peer().map(|peer| format!("on {peer} ")).unwrap_or_default();
-            page.line(format!("      {machine}$ ").faint() + fix.command());
-        }
-    }
-    for accepted in &diagnosis.accepted {
-        page.gap();
-        page.item(format!("accepted  {}  ", accepted.finding.id).faint(), &accepted.finding.title);
-        page.item("      ", &format!("The {} says: {}", accepted.accepted_by, accepted.reason));
-    }
-}
-
-/// Prints one line for each project, with its score and its worst finding.
-fn show_table(page: &mut Page, rows: &[Row<Diagnosis>]) {
-    let cells = rows::successful(rows).map(|(row, diagnosis)| {
-        let score = style_by_grade(&format!("{:>3} {}", diagnosis.score, diagnosis.grade), diagnosis.grade);
-        let accepted = match diagnosis.accepted.len() {
-            0 => String::new(),
-            accepted_count => format!(" ({accepted_count} accepted)"),
-        };
-        [row.label().strong(), score, top_finding(&diagnosis.findings) + accepted.faint()]
-    });
-    page.table(["PROJECT", "SCORE", "TOP FINDING"], cells);
-
-    let total = count(rows.len(), "project");
-    let peer_hint = if rows.iter().any(|row| row.peer().is_some()) { ", or --peer PEER:NAME" } else { "" };
-    page.gap();
-    page.paragraph(&format!("{total}. For all findings and their fixes: chime doctor NAME|PATH{peer_hint}"));
-}
-
-/// Returns the first finding, followed by the number of others.
-fn top_finding(findings: &[Finding]) -> Line {
-    let Some((first, others)) = findings.split_first() else { return "-".faint() };
-    let more = if others.is_empty() { String::new() } else { format!(" (+{})", others.len()) };
-    style_by_severity(&format!("{}: ", first.id), first.severity) + &first.title + more.faint()
-}
-
-fn show_rule(page: &mut Page, rule: &Rule) {
-    let cost = format!("costs {} points", rule.severity.cost());
-    let severity = style_by_severity(&rule.severity.to_string(), rule.severity);
-    page.line(rule.id.to_string().strong() + "  " + severity + ", " + cost);
-
-    let accept =
-        format!(r#"add {{"id": "{}", "reason": "why"}} to "ignore" in .chime.json or the registry's row"#, rule.id);
-    page.fields([
-        ("raised by", Some(rule.raised_by.to_owned())),
-        ("why", Some(rule.why.to_owned())),
-        ("spared", Some(rule.spared.to_owned())),
-        ("in CI", rule.skipped_in_ci.then(|| "--ci skips it".to_owned())),
-        ("to accept", Some(accept)),
-    ]);
 }
