@@ -5,7 +5,7 @@ _chime() {
     [[ "$current" == -* ]] && return 0
     case "$previous" in
         --project) command=" status " ;;
-        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --attach | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --effort | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --start | --tag | --target | --tasks | --text | --tier | --time-limit | --timeout | --title | --to | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
+        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --attach | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --effort | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --only | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --start | --tag | --target | --tasks | --text | --tier | --time-limit | --timeout | --title | --to | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
     esac
     for (( at = 1; at < COMP_CWORD; at++ )); do
         word="${COMP_WORDS[at]}"
@@ -1419,7 +1419,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__check)
-            opts="-j -C -h --doctor --infer --jobs --timeout --dry-run --all --root --depth --tag --json --color --help"
+            opts="-j -C -h --doctor --tests --audit --infer --jobs --timeout --dry-run --all --root --depth --tag --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2057,7 +2057,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__get)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2107,7 +2107,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__set)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2132,7 +2132,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__unset)
-            opts="-C -h --json --color --help developerDir checkTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2190,7 +2190,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__doctor)
-            opts="-C -h --min-score --fail-on --baseline --ci --format --skip --explain --no-repo-ignores --all --root --depth --tag --peer --timeout --json --color --help"
+            opts="-C -h --min-score --fail-on --baseline --ci --format --skip --only --history --staged --strict --explain --no-repo-ignores --all --root --depth --tag --peer --timeout --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2213,11 +2213,15 @@ _chime_flags() {
                     return 0
                     ;;
                 --skip)
-                    COMPREPLY=($(compgen -W "git secrets operation clean-tree sync unpushed artifacts lockfile gitignore readme license check-wired staleness stash large-files ci" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "git secrets secrets-history credentials operation clean-tree sync unpushed artifacts lockfile gitignore readme license check-wired staleness stash conflict-markers data-files workflow-risks large-files binaries litter tracked-ignored placeholder tests ci dependency-updates" -- "${cur}"))
+                    return 0
+                    ;;
+                --only)
+                    COMPREPLY=($(compgen -W "git secrets secrets-history credentials operation clean-tree sync unpushed artifacts lockfile gitignore readme license check-wired staleness stash conflict-markers data-files workflow-risks large-files binaries litter tracked-ignored placeholder tests ci dependency-updates" -- "${cur}"))
                     return 0
                     ;;
                 --explain)
-                    COMPREPLY=($(compgen -W "git secrets operation clean-tree sync unpushed artifacts lockfile gitignore readme license check-wired staleness stash large-files ci" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "git secrets secrets-history credentials operation clean-tree sync unpushed artifacts lockfile gitignore readme license check-wired staleness stash conflict-markers data-files workflow-risks large-files binaries litter tracked-ignored placeholder tests ci dependency-updates" -- "${cur}"))
                     return 0
                     ;;
                 --root)

@@ -106,6 +106,8 @@ complete -c chime -n "__fish_chime_using_subcommand doctor" -l format -d 'Format
 markdown\t''"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l skip -d 'Do not look for this finding; repeatable' -r -f -a "git\t''
 secrets\t''
+secrets-history\t''
+credentials\t''
 operation\t''
 clean-tree\t''
 sync\t''
@@ -118,10 +120,48 @@ license\t''
 check-wired\t''
 staleness\t''
 stash\t''
+conflict-markers\t''
+data-files\t''
+workflow-risks\t''
 large-files\t''
-ci\t''"
+binaries\t''
+litter\t''
+tracked-ignored\t''
+placeholder\t''
+tests\t''
+ci\t''
+dependency-updates\t''"
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l only -d 'Look only for this finding; repeatable' -r -f -a "git\t''
+secrets\t''
+secrets-history\t''
+credentials\t''
+operation\t''
+clean-tree\t''
+sync\t''
+unpushed\t''
+artifacts\t''
+lockfile\t''
+gitignore\t''
+readme\t''
+license\t''
+check-wired\t''
+staleness\t''
+stash\t''
+conflict-markers\t''
+data-files\t''
+workflow-risks\t''
+large-files\t''
+binaries\t''
+litter\t''
+tracked-ignored\t''
+placeholder\t''
+tests\t''
+ci\t''
+dependency-updates\t''"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l explain -d 'Explain a finding instead of examining projects' -r -f -a "git\t''
 secrets\t''
+secrets-history\t''
+credentials\t''
 operation\t''
 clean-tree\t''
 sync\t''
@@ -134,8 +174,17 @@ license\t''
 check-wired\t''
 staleness\t''
 stash\t''
+conflict-markers\t''
+data-files\t''
+workflow-risks\t''
 large-files\t''
-ci\t''"
+binaries\t''
+litter\t''
+tracked-ignored\t''
+placeholder\t''
+tests\t''
+ci\t''
+dependency-updates\t''"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l root -d 'Use the projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l depth -d 'Search depth [default: 3]' -r
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l tag -d 'Only registered projects with this tag; repeatable' -r
@@ -146,12 +195,15 @@ always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l ci -d 'Skip the working-copy findings: clean-tree, sync, unpushed, operation, stash, staleness'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l history -d 'Also look for secrets in every commit'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l staged -d 'Judge only what is about to be committed, for a hook'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l strict -d 'Count notes as warnings, in the score and in --fail-on'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l no-repo-ignores -d 'Do not let a repository\'s .chime.json accept findings'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand check" -s j -l jobs -d 'How many gates run at once [default: 4]' -r
-complete -c chime -n "__fish_chime_using_subcommand check" -l timeout -d 'Kill a gate and its child processes after this long [default: 120s]' -r
+complete -c chime -n "__fish_chime_using_subcommand check" -l timeout -d 'Kill a gate and its child processes after this long [default: 120s; tests 10m]' -r
 complete -c chime -n "__fish_chime_using_subcommand check" -l root -d 'Use the projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand check" -l depth -d 'Search depth [default: 3]' -r
 complete -c chime -n "__fish_chime_using_subcommand check" -l tag -d 'Only registered projects with this tag; repeatable' -r
@@ -160,6 +212,8 @@ always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand check" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand check" -l doctor -d 'Run the registry\'s `doctor` command instead of `check`'
+complete -c chime -n "__fish_chime_using_subcommand check" -l tests -d 'Run the tests instead'
+complete -c chime -n "__fish_chime_using_subcommand check" -l audit -d 'Audit the dependencies instead'
 complete -c chime -n "__fish_chime_using_subcommand check" -l infer -d 'Also run the gates of projects that were only discovered'
 complete -c chime -n "__fish_chime_using_subcommand check" -l dry-run -d 'Show the gates without running them'
 complete -c chime -n "__fish_chime_using_subcommand check" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'

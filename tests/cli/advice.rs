@@ -115,11 +115,11 @@ fn a_secret_in_a_git_lfs_object_withholds_the_push() {
 #[test]
 fn no_fix_suggests_a_check_that_cannot_fail() {
     for script in [
-        "true",
+        "put package.json {}",
         r#"put package.json '{"scripts": {"test": "node --test"}}'; save"#,
         r#"put package.json '{"scripts": {"lint": "eslint . || true", "test": "echo no tests yet"}}'"#,
         r#"put package.json '{"scripts": {"check": "npm run soon", "soon": "exit 0"}}'"#,
-        "put Makefile 'lint:\n\t-flake8\ntest:\n\t@echo ok'",
+        "put package.json {}; put Makefile 'lint:\n\t-flake8\ntest:\n\t@echo ok'",
     ] {
         let world = World::with_app(&format!("start; {script}"));
         for id in ["check-wired", "ci"] {

@@ -137,8 +137,12 @@ fn an_inferred_gate_is_never_a_command_that_changes_files() {
             put_scripts(json!({"check": "npm run fmt", "fmt": "prettier --write .", "typecheck": "tsc --noEmit"})),
             "npm run typecheck",
         ),
-        (put_scripts(json!({"lint": "eslint .", "prelint": "rm -rf dist", "format": "x", "test": "jest"})), ""),
+        (
+            put_scripts(json!({"lint": "eslint .", "prelint": "rm -rf dist", "format": "x", "test": "jest"})),
+            "npm run test",
+        ),
         (put_scripts(json!({"lint": "run-p lint:*", "lint:js": "eslint .", "lint:css": "stylelint --fix ."})), ""),
+        (put_scripts(json!({"lint": "eslint --fix .", "test": "npm run lint && jest"})), ""),
         (monorepo(json!({"lint": "biome check --write"})), ""),
         (monorepo(json!({"lint": "biome check"})), "npm run lint"),
         ("printf 'check: test\\ntest:\\n\\t./run\\nlint:\\n\\tshellcheck *.sh\\n' > Makefile".to_owned(), "make lint"),

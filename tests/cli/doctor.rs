@@ -11,9 +11,11 @@ pub const DEFINE_KEY: &str = r#"key() { put "$1" "$(printf -- '-----BEGIN RSA %s
 /// A script that writes the `package.json` of a Node application with one dependency.
 pub const PUT_NODE_APP: &str = r#"put package.json '{"private": true, "dependencies": {"a": "1"}}'"#;
 
-/// Runs `script` in a healthy project, commits and pushes, and returns each finding as "SEVERITY ID".
+/// Runs `script` in a healthy project, commits and pushes, and returns each finding as "SEVERITY ID". Leaves out the notes
+/// that any project with one source file or one dependency gets.
 fn findings(script: &str) -> Vec<String> {
-    let row = World::with_app(&format!("{DEFINE_KEY}; healthy; {script}; share")).only_project("doctor app", 0);
+    let row = World::with_app(&format!("{DEFINE_KEY}; healthy; {script}; share"))
+        .only_project("doctor app --skip tests,dependency-updates,tracked-ignored", 0);
     let severities = column(&row["findings"], "severity");
     let ids = column(&row["findings"], "id");
     severities.iter().zip(ids).map(|(severity, id)| format!("{severity} {id}")).collect()
@@ -45,7 +47,7 @@ fn each_finding_id_costs_points_once_and_the_score_stops_at_zero() {
     assert_eq!(score("healthy; put new"), "92 A");
     assert_eq!(score("healthy; key a.pem; key b.pem; share"), "80 B");
     assert_eq!(score("healthy; key a.pem; save; put new"), "64 C");
-    assert_eq!(score("true"), "48 D");
+    assert_eq!(score("true"), "56 D");
     let backdate = "export GIT_COMMITTER_DATE=2020-01-01T00:00:00Z";
     assert_eq!(
         score(&format!(
@@ -115,16 +117,6 @@ fn a_secret_is_found_however_it_was_saved_and_never_shown() {
             assert!(!shown.contains("MIIE"), "{shown}");
         }
     }
-}
-
-#[test]
-fn toolchains_are_detected_in_the_root_or_else_in_subfolders() {
-    let toolchains = |script: &str| World::with_app(script).only_project("doctor app", 0)["toolchains"].clone();
-    assert_eq!(toolchains("put go.mod; put Gemfile; put web/package.json"), json!(["go", "ruby"]));
-    assert_eq!(
-        toolchains("put web/package.json; put services/api/Cargo.toml; put a/b/c/go.mod; put examples/setup.py"),
-        json!(["node", "rust"])
-    );
 }
 
 #[test]

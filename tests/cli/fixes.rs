@@ -163,7 +163,6 @@ fn branch_fixes_clear_their_findings_and_lose_no_work() {
 
 #[test]
 fn file_fixes_clear_their_findings_and_lose_no_work() {
-    let add_node_tests = r#"put package.json '{"scripts": {"test": "node --test"}}'; put a.test.js; save"#;
     let two_lockfiles = format!("healthy; {PUT_NODE_APP}; put pnpm-lock.yaml; put package-lock.json; share");
     assert_cleared(&[
         (
@@ -196,12 +195,30 @@ fn file_fixes_clear_their_findings_and_lose_no_work() {
         ("lockfile", &two_lockfiles, "test -f package-lock.json; git ls-files --error-unmatch pnpm-lock.yaml"),
         ("readme", "start; put package.json '{\"description\": \"100% $(sure)\"}'", "grep -F '100% $(sure)' README.md"),
         ("gitignore", "start; put api/Cargo.toml", "git check-ignore api/target"),
-        ("check-wired", &format!("start; {add_node_tests}"), "chime check --dry-run | grep 'npm run test'"),
         (
-            "check-wired",
-            &format!("start; {add_node_tests}; put .chime.json '// mine\n{{\"deployedUrl\": \"http://a\",}}'"),
-            "grep mine .chime.json; grep deployedUrl .chime.json; chime check --dry-run | grep npm",
+            "artifacts",
+            "start; put a/__pycache__/a.pyc; put b/__pycache__/b.pyc; save",
+            "git check-ignore c/__pycache__/c.pyc",
         ),
+        ("artifacts", "start; put pom.xml; put target/classes/A.class; save", "test -f target/classes/A.class"),
+        (
+            "litter",
+            "start; put .DS_Store; put 'a b/.DS_Store'; put .idea/workspace.xml; save",
+            "git check-ignore new/.DS_Store; test -f .idea/workspace.xml",
+        ),
+        ("binaries", "start; cp /bin/sh program; save", "test -x program; git check-ignore program"),
+        (
+            "data-files",
+            "start; put infra/terraform.tfstate; save",
+            "git check-ignore infra/terraform.tfstate; test -f infra/terraform.tfstate",
+        ),
+        ("tracked-ignored", "healthy; put logs/a.log; git add -f logs; save", "test -f logs/a.log"),
+        (
+            "workflow-risks",
+            "healthy; printf 'on: push\\njobs:\\n  a:\\n    steps: [{run: make}]' > .github/workflows/ci.yml; save",
+            "grep 'run: make' .github/workflows/ci.yml",
+        ),
+        ("dependency-updates", &format!("start; {PUT_NODE_APP}"), "grep npm .github/dependabot.yml"),
         ("ci", "start; put Makefile 'lint:\n\tgrep one a.txt'", "grep 'make lint' .github/workflows/check.yml"),
     ]);
 }

@@ -106,6 +106,8 @@ fn every_state_agrees_with_git_and_no_command_changes_a_file() {
         world.run_script("fleet/reftable", "start; two_sides; ! git cherry-pick side");
     }
 
+    // The doctor's cache cannot be written under a file, so each reader has to find everything itself.
+    world.write(".chime/cache", "");
     let before = world.fingerprint();
     let commands =
         [("status", 0), ("status --at-risk", 1), ("doctor", 0), ("iterate", 0), ("check --dry-run", 2), ("health", 2)];

@@ -99,7 +99,9 @@ pub fn show_table(page: &mut Page, rows: &[Row<Diagnosis>], totals: &[Total]) {
     page.paragraph(&format!("{total}. For all findings and their fixes: chime doctor NAME|PATH{peer_hint}"));
     if !totals.is_empty() {
         let counts: Vec<String> = totals.iter().map(|total| format!("{} {}", total.id, total.projects)).collect();
-        page.item("Projects with each finding: ".faint(), &counts.join(", "));
+        page.gap();
+        page.line("Projects with each finding".faint());
+        page.item("  ", &counts.join(", "));
     }
 }
 

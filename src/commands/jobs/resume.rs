@@ -51,8 +51,18 @@ impl Capability for Resume {
     const NAME: &'static str = "jobs resume";
     const EFFECT: Effect = Effect::Edit;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only().subagents(SubagentRule::WhenDelegating);
-    const PEOPLE_ONLY: &'static [&'static str] =
-        &["more", "time_limit", "backend", "model", "tier", "max_rounds", "max_tokens", "max_cost", "timeout"];
+    const PEOPLE_ONLY: &'static [&'static str] = &[
+        "effort",
+        "more",
+        "time_limit",
+        "backend",
+        "model",
+        "tier",
+        "max_rounds",
+        "max_tokens",
+        "max_cost",
+        "timeout",
+    ];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Continue after a crash or a restart", "chime jobs resume J3"),
         ("Give a finished job more to do", "chime jobs resume J3 'cover the empty list too'"),

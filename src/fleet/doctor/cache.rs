@@ -7,7 +7,7 @@ use std::{
     collections::{BTreeMap, HashSet},
     ffi::OsStr,
     io::Write,
-    os::unix::ffi::OsStrExt,
+    os::unix::{ffi::OsStrExt, fs::MetadataExt},
     path::{Path, PathBuf},
     sync::LazyLock,
     time::Duration,
@@ -118,6 +118,11 @@ impl ProjectCache {
         let folder = self.folder.as_ref()?;
         let payload = postcard::to_stdvec(value).ok()?;
         if !folder.exists() {
+            // Under `sudo`, a new `~/.chime` would belong to root and lock its user out.
+            let nearest = folder.ancestors().find(|ancestor| ancestor.exists())?;
+            if nearest.metadata().ok()?.uid() != rustix::process::geteuid().as_raw() || nearest.parent().is_none() {
+                return None;
+            }
             store::create_folder_for(&folder.join(name)).ok()?;
             store::prune_unused(folder.parent()?, MAX_UNUSED_AGE, |_| true);
         }

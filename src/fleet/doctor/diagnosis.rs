@@ -55,7 +55,8 @@ pub struct Diagnosis {
     /// The score: 100, less 20 for each id that fails and 8 for each that warns. It is never below 0.
     pub score: u8,
     pub grade: Grade,
-    /// Null only for the project of a peer that runs an earlier release.
+    /// Absent only for the project of a peer that runs an earlier release.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub categories: Option<Categories>,
     /// The findings, worst first.
     pub findings: Vec<Finding>,

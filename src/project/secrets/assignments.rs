@@ -119,6 +119,10 @@ fn assignment_to(name: Range<usize>, file: &FileKind, text: &[u8]) -> Option<Mat
         return None;
     }
 
+    // A name that a quote follows is a whole string only if a quote comes before it too. Otherwise it ends a sentence.
+    if matches!(separator, [b'"' | b'\'', ..]) && !matches!(text[..name.start], [.., b'"' | b'\'' | b':' | b'/']) {
+        return None;
+    }
     let strength = values::strength(value)?;
     let name = text[name].to_str().ok()?.trim_matches(['.', '-']);
     let needed = match classify_name(name, file)? {
@@ -186,7 +190,8 @@ fn url_password(file: &FileKind, text: &[u8], start: usize) -> Option<Match> {
     let (user, password) = user_info.split_once_str(":")?;
 
     let is_made_up_host = ["example.com", "example.org", "example.net"].iter().any(|name| host.contains_str(name));
-    let is_remote = host.contains(&b'.') && !host.starts_with(b"127.") && !is_made_up_host;
+    let is_remote =
+        host.contains(&b'.') && !host.starts_with(b"127.") && (!is_made_up_host || file.holds_credentials());
     let needed = match (file.role, is_remote) {
         (Role::Logins, _) => Strength::Literal,
         (_, true) => Strength::Mixed,

@@ -1,10 +1,9 @@
 //! Says what a file's path implies about the credentials in it.
 
-use std::ops::Range;
-
-use bstr::ByteSlice;
-
-use super::{Confidence, HitKind};
+use super::{
+    Confidence, HitKind,
+    sections::{self, Section, SectionKind},
+};
 use crate::{project::files, sys::words};
 
 /// The words that mark a file as a template, as in `.env.example`.
@@ -54,7 +53,18 @@ pub struct FileKind {
     /// Whether the file is test data, or settings for tests.
     pub is_test_data: bool,
     is_third_party: bool,
-    is_rust: bool,
+    /// Whether the file is a `.env` or the template of one.
+    is_env: bool,
+    language: Language,
+}
+
+/// The languages whose tests or examples can be told from the rest of a file.
+#[derive(Clone, Copy, PartialEq)]
+enum Language {
+    Rust,
+    Elixir,
+    Markdown,
+    Other,
 }
 
 impl FileKind {
@@ -80,7 +90,13 @@ impl FileKind {
                 || SETTINGS_EXTENSIONS.contains(&extension),
             is_test_data: if is_settings_template { files::is_test_data(dir) } else { files::is_test_data(path) },
             is_third_party: files::is_third_party(dir),
-            is_rust: extension == "rs",
+            is_env: is_env_file(&name),
+            language: match extension {
+                "rs" => Language::Rust,
+                "ex" => Language::Elixir,
+                "md" | "mdx" => Language::Markdown,
+                _ => Language::Other,
+            },
         }
     }
 
@@ -89,48 +105,33 @@ impl FileKind {
         !matches!(self.role, Role::Ordinary | Role::Illustration)
     }
 
-    /// Adjusts the confidence in a hit for the file that it is in.
-    pub(super) fn adjust(&self, kind: &HitKind, confidence: Confidence) -> Confidence {
-        let has_known_form = matches!(kind, HitKind::PrivateKey | HitKind::Token(_));
-        match (has_known_form, confidence) {
-            _ if self.is_test_data => Confidence::Spared,
-            (true, _) if self.is_third_party => confidence.min(Confidence::Possible),
-            (false, _) if self.is_third_party || self.role == Role::Illustration => Confidence::Spared,
-            (false, Confidence::Possible) if self.holds_credentials() && matches!(kind, HitKind::Lookalike(_)) => {
-                Confidence::Certain
-            }
+    /// Adjusts the confidence in a hit for the file that it is in, and for the kind of section if it is in one.
+    pub(super) fn adjust(&self, kind: &HitKind, confidence: Confidence, section: Option<SectionKind>) -> Confidence {
+        if self.is_test_data || section == Some(SectionKind::Test) {
+            return Confidence::Spared;
+        }
+        let is_example = section == Some(SectionKind::Example);
+        match kind {
+            HitKind::PrivateKey | HitKind::Token(_) if self.is_third_party => confidence.min(Confidence::Possible),
+            // Anyone can make a key for an example, but only an issuer can make a token.
+            HitKind::PrivateKey if is_example => confidence.min(Confidence::Possible),
+            HitKind::PrivateKey | HitKind::Token(_) => confidence,
+            _ if self.is_third_party => Confidence::Spared,
+            HitKind::Lookalike(_) if self.holds_credentials() || self.is_env => Confidence::Certain,
+            _ if is_example || self.role == Role::Illustration => Confidence::Spared,
             _ => confidence,
         }
     }
 
-    /// Returns the parts of the file that are only for tests or for development: a Rust file's test module, and the
-    /// sections `development` and `test` of Rails's settings.
-    pub(super) fn test_sections(&self, text: &[u8]) -> Vec<Range<usize>> {
-        let mut sections = Vec::new();
-        let mut start = None;
-        let mut position = 0;
-        for line in text.lines_with_terminator() {
-            let is_outermost = !line.first().is_some_and(|byte| byte.is_ascii_whitespace() || *byte == b'#');
-            let ends_section = if self.is_rust {
-                line.trim_ascii_end() == b"}" || (is_outermost && line.trim_ascii_end().ends_with(b";"))
-            } else {
-                is_outermost
-            };
-            if ends_section && let Some(start) = start.take() {
-                sections.push(start..position + if self.is_rust { line.len() } else { 0 });
-            }
-            let starts_section = match line.trim_ascii_end() {
-                b"#[cfg(test)]" | b"#[test]" => self.is_rust,
-                b"development:" | b"test:" => self.role == Role::Secrets,
-                _ => false,
-            };
-            if starts_section {
-                start.get_or_insert(position);
-            }
-            position += line.len();
+    /// Returns the parts of `text` that are tests or examples.
+    pub(super) fn sections(&self, text: &[u8]) -> Vec<Section> {
+        match self.language {
+            Language::Rust => sections::rust_tests(text),
+            Language::Elixir => sections::elixir_docs(text),
+            Language::Markdown => sections::code_blocks(text),
+            Language::Other if self.role == Role::Secrets => sections::local_environments(text),
+            Language::Other => Vec::new(),
         }
-        sections.extend(start.map(|start| start..text.len()));
-        sections
     }
 }
 

@@ -10,6 +10,7 @@ mod exposure;
 mod file_kind;
 pub mod history;
 mod private_keys;
+mod sections;
 mod stored_values;
 pub mod stray;
 pub mod suspect;
@@ -21,6 +22,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use sha2::{Digest, Sha256};
 
+use self::sections::SectionKind;
 pub use self::{exposure::Exposure, file_kind::FileKind, tokens::TokenKind};
 use crate::sys::text_windows::Window;
 
@@ -112,13 +114,14 @@ pub fn scan(file: &FileKind, text: &[u8]) -> Vec<Hit> {
         return Vec::new();
     }
 
-    let test_sections = file.test_sections(text);
+    let sections = file.sections(text);
     let (mut line, mut counted_to) = (1, 0);
     let to_hit = |Match { range, kind, confidence }| {
         line += memchr::memchr_iter(b'\n', &text[counted_to..range.start]).count();
         counted_to = range.start;
-        let is_in_test = test_sections.iter().any(|section| section.contains(&range.start));
-        let confidence = if is_in_test { Confidence::Spared } else { file.adjust(&kind, confidence) };
+        let section = sections.iter().find(|section| section.range.contains(&range.start)).map(|section| section.kind);
+        let comment = sections::is_in_doc_comment(text, range.start).then_some(SectionKind::Example);
+        let confidence = file.adjust(&kind, confidence, section.or(comment));
         Hit { line, kind, confidence, fingerprint: fingerprint(&text[range]) }
     };
     matches.into_iter().map(to_hit).collect()

@@ -30,13 +30,19 @@ pub(super) fn find(text: &[u8]) -> Vec<Match> {
         };
         let after = &text[label..text.len().min(label + MAX_BODY_BYTES)];
         let Some(body_start) = after.iter().take(24).position(|byte| *byte == b'-') else { continue };
-        let body = after[body_start..].split_str("-END ").next().unwrap_or_default();
-
-        // A file that holds nothing else is a key however short it is, while a document often quotes just the start.
-        let min_chars = if nearby + start <= 3 { MIN_LINE_CHARS } else { MIN_KEY_CHARS };
-        if base64_length(body) >= min_chars && !body.contains_str("...") && matches.len() < MAX_MATCHES {
-            matches.push(key_at(nearby + start..label + body_start + body.len()));
+        let (body, has_footer) = match after[body_start..].split_once_str("-END ") {
+            Some((body, _)) => (body, true),
+            None => (&after[body_start..], false),
+        };
+        let length = base64_length(body);
+        if length == 0 || matches.len() == MAX_MATCHES {
+            continue;
         }
+
+        // A document often quotes just the start of a key.
+        let is_whole = (has_footer || length >= MIN_KEY_CHARS) && !body.contains_str("...");
+        let found = key_at(nearby + start..label + body_start + body.len());
+        matches.push(if is_whole { found } else { Match { confidence: Confidence::Spared, ..found } });
     }
     matches
 }

@@ -1,9 +1,11 @@
 //! Tests the scanner on samples that are made at run time from the table's own patterns.
 
 use proptest::{
+    prelude::RngExt,
     strategy::{Strategy, ValueTree},
     test_runner::TestRunner,
 };
+use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::{tokens::KINDS, *};
 
@@ -18,16 +20,33 @@ fn sample(pattern: &str, runner: &mut TestRunner) -> String {
     proptest::string::string_regex(pattern).unwrap().new_tree(runner).unwrap().current()
 }
 
+/// Appends text that matches `pattern`, with the characters of each class evenly spread as an issuer spreads them.
+fn generate(pattern: &Hir, runner: &mut TestRunner, text: &mut Vec<u8>) {
+    match pattern.kind() {
+        HirKind::Literal(literal) => text.extend(&literal.0),
+        HirKind::Class(Class::Unicode(class)) => {
+            let characters: Vec<char> = class.iter().flat_map(|range| range.start()..=range.end()).collect();
+            text.push(characters[runner.rng().random_range(0..characters.len())] as u8);
+        }
+        HirKind::Repetition(repeat) => {
+            for _ in 0..runner.rng().random_range(repeat.min..=repeat.max.unwrap().min(repeat.min + 50)) {
+                generate(&repeat.sub, runner, text);
+            }
+        }
+        HirKind::Capture(group) => generate(&group.sub, runner, text),
+        HirKind::Concat(parts) => {
+            for part in parts {
+                generate(part, runner, text);
+            }
+        }
+        HirKind::Alternation(choices) => generate(&choices[runner.rng().random_range(0..choices.len())], runner, text),
+        _ => {}
+    }
+}
+
 fn sample_token(kind: &TokenKind, runner: &mut TestRunner) -> String {
-    // The generator favours the ends of each range, so an issuer's even spread is imitated with a list of characters.
-    let even = |class: &str| {
-        let regex = regex::Regex::new(class).unwrap();
-        let characters = (b'!'..=b'~').map(|byte| char::from(byte).to_string()).filter(|text| regex.is_match(text));
-        format!("(?:{})", characters.map(|text| format!("({})", regex::escape(&text))).collect::<Vec<_>>().join("|"))
-    };
-    let classes = regex::Regex::new(r"\[[^\]]+\]").unwrap();
-    let pattern = classes.replace_all(&kind.pattern.source, |class: &regex::Captures| even(&class[0]));
-    let mut token = sample(&pattern, runner).into_bytes();
+    let mut token = Vec::new();
+    generate(&regex_syntax::parse(&kind.pattern.source).unwrap(), runner, &mut token);
     if let Some(checksum) = kind.checksum {
         let ending = checksum.expected(&token);
         token.splice(token.len() - ending.len().., ending);

@@ -118,11 +118,13 @@ impl TokenKind {
     /// Returns the token of this kind that holds the keyword at `keyword`, or else a lookalike that starts with it.
     fn match_at(&'static self, text: &[u8], keyword: Range<usize>) -> Option<Match> {
         // Compiling a pattern costs far more than this test, which most keywords in source code fail.
-        let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-+/.:~$".contains(byte);
+        let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-+/.:~$?=&".contains(byte);
         let before =
             text[..keyword.start].iter().rev().take(MAX_BYTES_BEFORE).take_while(|byte| is_word_byte(byte)).count();
         let after = text[keyword.end..].iter().take(MAX_BYTES_BEFORE).take_while(|byte| is_word_byte(byte)).count();
-        if !values::may_be_generated(&text[keyword.start - before..keyword.end + after]) {
+        let word = &text[keyword.start - before..keyword.end + after];
+        let mut long_parts = word.split(|byte| b"/.:=".contains(byte)).filter(|part| part.len() >= MIN_RUN_BYTES);
+        if !values::may_be_generated(word) && !long_parts.any(values::may_be_generated) {
             return None;
         }
 
@@ -169,20 +171,19 @@ impl TokenKind {
     /// of their tokens without notice.
     fn lookalike_at(&'static self, text: &[u8], keyword: Range<usize>) -> Option<Match> {
         let prefix = &text[keyword.clone()];
-        let is_distinctive = prefix.len() >= 4
-            && matches!(prefix.last(), Some(b'_' | b'-'))
-            && !matches!(prefix, b"key-" | b"secret_" | b"rnd_" | b"napi_" | b"v1.0-")
-            && !prefix.starts_with(b"rzp_");
+        let is_word = [&b"key-"[..], b"secret_", b"rnd_", b"napi_", b"v1.0-", b"rzp_live_"].contains(&prefix);
+        let confidence = match prefix {
+            [_, _, _, .., b'_' | b'-'] if !is_word => Confidence::Possible,
+            // These are too short to mean much, except in a file of credentials.
+            b"sk-" | b"hf_" | b"SG." | b"AKIA" | b"AIza" => Confidence::Spared,
+            _ => return None,
+        };
         let length =
             text[keyword.end..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
         let range = keyword.start..keyword.end + length;
         let tail = &text[keyword.end..range.end];
         let is_random = tail.split(|byte| b"_-".contains(byte)).any(values::is_random) && values::is_generated(tail);
-        (is_distinctive && is_random && stands_alone(text, &range)).then_some(Match {
-            range,
-            kind: HitKind::Lookalike(self),
-            confidence: Confidence::Possible,
-        })
+        (is_random && stands_alone(text, &range)).then_some(Match { range, kind: HitKind::Lookalike(self), confidence })
     }
 }
 

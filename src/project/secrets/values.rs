@@ -14,8 +14,13 @@ const PLACEHOLDER_WORDS: &[&str] = &[
     "change", "changethis", "changeit", "replace", "replaceme", "your", "fake", "todo", "here", "insert", "dev",
     "development", "local", "test", "testing", "foo", "foobar", "default", "unset", "none", "null",
 ];
-/// The text that makes a value that is not random a description of a password, in lower case.
-const DESCRIPTIONS: &[&str] = &["passw", "p@ss", "secret", "token", "apikey"];
+/// The words of which a value is made if it only describes a password, as `my-secret-key` does. A longer word comes before
+/// its start.
+#[rustfmt::skip]
+const DESCRIPTIONS: &[&str] = &[
+    "password", "passw0rd", "p@ssw0rd", "p@ssword", "passwd", "pass", "secret", "token", "api", "key", "access", "auth",
+    "client", "jwt", "user", "strong", "secure", "some", "the", "new", "old", "my", "db",
+];
 /// The text that shows that a value is filled in later, or is encrypted.
 const INDIRECTIONS: &[&str] =
     &["${", "$(", "{{", "#{", "%(", "{%", "...", "://", "encrypted:", "ENC[", "ENC(", "$ANSIBLE", "{cipher}"];
@@ -48,7 +53,7 @@ pub fn strength(value: &[u8]) -> Option<Strength> {
     }
 
     let is_reference = matches!(value[0], b'$' | b'<' | b'/' | b'~' | b'[' | b'{' | b'.') || is_path(value);
-    if is_reference || has_placeholder_word || DESCRIPTIONS.iter().any(|word| lower.contains_str(word)) {
+    if is_reference || has_placeholder_word || is_description(&lower) {
         return None;
     }
     Some(if is_mixed(value) { Strength::Mixed } else { Strength::Literal })
@@ -99,6 +104,11 @@ fn is_mixed(value: &[u8]) -> bool {
     let is_name = value.iter().any(is_separator) && !has_symbol && irregular_changes(value) < 3;
     let is_code = value.iter().any(|byte| b"()[]{}<>\\|".contains(byte)) && irregular_changes(value) < 4;
     value.len() >= 8 && value.iter().any(u8::is_ascii_alphabetic) && is_varied && !is_name && !is_code
+}
+
+fn is_description(lower: &[u8]) -> bool {
+    let rest = DESCRIPTIONS.iter().fold(lower.to_vec(), |rest, word| rest.replace(word, ""));
+    !rest.iter().any(u8::is_ascii_alphabetic) && rest.len() <= 6
 }
 
 fn is_path(value: &[u8]) -> bool {

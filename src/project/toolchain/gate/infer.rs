@@ -20,7 +20,12 @@ const RECIPE_PROGRAMS: [(&str, &[&str]); 2] =
 /// Infers the commands for `purpose`. Where there is no quick check at all, the tests serve as one.
 pub fn infer(files: &ProjectFiles, packages: &[Package], purpose: Purpose) -> Vec<Step> {
     let steps = cover(files, packages, purpose);
-    if steps.is_empty() && purpose == Purpose::Check { cover(files, packages, Purpose::Tests) } else { steps }
+    if !steps.is_empty() || purpose != Purpose::Check {
+        return steps;
+    }
+    let keeps_source =
+        |target: &Target| !writes::tests_rewrite_source(&target.words.iter().map(String::as_str).collect::<Vec<_>>());
+    Target::find(files, Purpose::Tests).filter(keeps_source).map(|target| target.step).into_iter().collect()
 }
 
 fn cover(files: &ProjectFiles, packages: &[Package], purpose: Purpose) -> Vec<Step> {
@@ -96,8 +101,9 @@ impl Target {
             let recipes = recipes::parse(&files.read(file)?);
             let suits_purpose = |name: &str| match purpose {
                 Purpose::Check => writes::recipe_only_reads(&recipes, name),
-                // A `check` target that only reads is a linter, and not the tests of an Autotools project.
-                _ => recipes.contains_key(name) && (name != "check" || !writes::recipe_only_reads(&recipes, name)),
+                // In an Autotools project, `check` runs the tests.
+                _ if name == "check" => words_of(&recipes, name).iter().any(|word| word.contains("test")),
+                _ => recipes.contains_key(name),
             };
             let name = names.iter().find(|name| suits_purpose(name) && can_fail::recipe_can_fail(&recipes, name))?;
             let step = Step::new(&[program, name], "", format!("the `{name}` target of {file}"));

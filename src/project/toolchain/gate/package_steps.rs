@@ -30,7 +30,10 @@ pub fn infer(
         _ if let Some(name) = script_name(files, package, purpose) => Some(script_step(files, package, name)),
         Purpose::Check if package.toolchain == Toolchain::NODE && !has_checked_parent => {
             let steps = typescript::steps(files, package, packages);
-            return if steps.is_empty() { infer(files, package, packages, Purpose::Tests, false) } else { steps };
+            if !steps.is_empty() || test_script_rewrites_source(files, package) {
+                return steps;
+            }
+            script_name(files, package, Purpose::Tests).map(|name| script_step(files, package, name))
         }
         Purpose::Check => table_step(files, package, &row.check),
         Purpose::Tests if package.has_tests(files) => {
@@ -80,6 +83,14 @@ pub fn script_runs_in_members(files: &ProjectFiles, package: &Package, purpose: 
     // Mocha and Node also have `-r` and `--recursive`.
     let uses_manager = ["npm", "yarn", "turbo", "nx", "lerna"].iter().any(|program| body.contains(program));
     uses_manager && words.any(|word| WORKSPACE_WORDS.contains(&word))
+}
+
+fn test_script_rewrites_source(files: &ProjectFiles, package: &Package) -> bool {
+    let scripts = &package.info(files).scripts;
+    let words_of = |name: &str| scripts.get(name).into_iter().flat_map(|body| body.split_whitespace());
+    let own_words: Vec<&str> = ["pretest", "test", "posttest"].into_iter().flat_map(words_of).collect();
+    let called_words: Vec<&str> = own_words.iter().copied().flat_map(words_of).collect();
+    writes::tests_rewrite_source(&[own_words, called_words].concat())
 }
 
 fn script_step(files: &ProjectFiles, package: &Package, name: &str) -> Step {
