@@ -1,6 +1,6 @@
 //! `chime check`: runs each project's gate.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use crate::{
     config::{CHECK_JOBS, CHECK_TIMEOUT, TEST_TIMEOUT, parse_count},
     error::Result,
     fleet::{
-        checks::{Gate, GateOutcome, GateRun, GateSource, SCAN_BASIS, dependencies, sandboxed::run_sandboxed},
+        checks::{Gate, GateOutcome, GateSource, SCAN_BASIS, StepRunner, sandboxed::run_sandboxed},
         rows::{self, Row},
         selection::{self, ProjectArgs},
     },
@@ -20,11 +20,7 @@ use crate::{
         git::Git,
         toolchain::{Package, gate::Purpose},
     },
-    sys::{
-        clock::{self, parse_duration},
-        redact,
-        shell::quote,
-    },
+    sys::{clock::parse_duration, redact, shell::quote},
 };
 
 /// Run each project's quick gate: a check command, declared or inferred from its scripts or toolchain
@@ -164,9 +160,10 @@ impl Check {
             return Ok(skipped(Some(gate), SkipReason::DryRun));
         }
 
+        let runner = StepRunner { files: &files, packages: &packages, purpose: self.purpose() };
         // Only a coding session has `rights`, and its gates run in the sandbox.
         let run = match cx.rights {
-            Some(rights) => self.judge(run_sandboxed(&gate, rights, timeout, cx)?, &gate, &files, &packages)?,
+            Some(rights) => runner.judge(run_sandboxed(&gate, rights, timeout, cx)?, &gate)?,
             None => {
                 let chosen_by = if gate.source == GateSource::Registry { ChosenBy::User } else { ChosenBy::Repository };
                 let description = format!("run `{}` in {}", gate.command_line(), gate.dir.display());
@@ -177,7 +174,7 @@ impl Check {
                 };
                 let manual_command = format!("chime check {flag}{}", quote(&project.path));
                 cx.authorize(Action::Execute(chosen_by), &description, &manual_command)?;
-                self.run_steps(&gate, &files, &packages, timeout, cx)?
+                runner.run(&gate, timeout, cx.cancel)?
             }
         };
         Ok(CheckResult {
@@ -189,45 +186,6 @@ impl Check {
             gate: Some(gate),
             full_gate,
         })
-    }
-
-    /// Runs the gate's commands in order, until one does not pass. They share the timeout.
-    fn run_steps(
-        &self,
-        gate: &Gate,
-        files: &ProjectFiles,
-        packages: &[Package],
-        timeout: Duration,
-        cx: &Context,
-    ) -> Result<GateRun> {
-        let started = Instant::now();
-        let mut steps = gate.commands().iter().peekable();
-        loop {
-            let Some(step) = steps.next() else { unreachable!("a gate has a command, and the last one returns") };
-            let run = step
-                .run(files, timeout.saturating_sub(started.elapsed()), cx.cancel)
-                .map_err(|error| dependencies::explain_missing_program(error, step, files, packages))?;
-            let mut run = self.judge(run, step, files, packages)?;
-            if run.outcome == GateOutcome::Pass && steps.peek().is_some() {
-                continue;
-            }
-            if run.outcome != GateOutcome::Pass && !gate.steps.is_empty() {
-                run.tail.push(format!("[in {}, from {}]", step.dir.display(), step.basis));
-            }
-            return Ok(GateRun { duration_ms: clock::millis(started.elapsed()), ..run });
-        }
-    }
-
-    /// Turns a failure into an error if it says nothing about the project's code.
-    fn judge(&self, run: GateRun, gate: &Gate, files: &ProjectFiles, packages: &[Package]) -> Result<GateRun> {
-        if run.outcome != GateOutcome::Fail {
-            return Ok(run);
-        }
-        let audit_error = || dependencies::audit_error(gate, &run).filter(|_| self.audit);
-        match dependencies::missing_in_output(gate, &run, files, packages).or_else(audit_error) {
-            Some(error) => Err(error),
-            None => Ok(run),
-        }
     }
 
     fn find_gate(
@@ -263,7 +221,7 @@ impl Render for Report {
             rows::nothing_to_check("every project was skipped", "add --infer if you trust their code")
         } else if self.purpose == Purpose::Tests {
             let hint = r#"declare them in .chime.json or the registry, as "test": ["make", "test"]"#;
-            rows::nothing_to_check("chime found no project's tests", hint)
+            rows::nothing_to_check("no project has tests that chime can find", hint)
         } else if self.purpose == Purpose::Audit {
             rows::nothing_to_check("no project's toolchain has an auditor", "use a general one, such as osv-scanner")
         } else {

@@ -13,7 +13,8 @@ use std::{
 
 use super::git::{self, Git, Repo, TrackedFile};
 pub use super::path_kinds::{
-    is_dependency_folder, is_generated, is_named_as_test, is_test_code, is_test_data, is_third_party,
+    is_dependency_folder, is_generated, is_named_as_test, is_surely_test_data, is_test_code, is_test_data,
+    is_third_party,
 };
 use crate::{
     error::{Code, Error, Result},

@@ -76,6 +76,22 @@ pub fn is_test_data(path: &str) -> bool {
     })
 }
 
+/// Returns whether `path` is in a folder of tests or examples, or is named as a language's test runner expects.
+pub fn is_surely_test_data(path: &str) -> bool {
+    let (dir, name) = without_packages(path).rsplit_once('/').unwrap_or(("", path));
+    let is_test_folder = |folder: &str| {
+        // `demo` is also the name that Spring's generator suggests for a project.
+        let is_generated_name = folder == "demo" && path.contains("src/main/");
+        let is_sample =
+            |word: &str| is_among(word, SAMPLE_WORDS) && (word.ends_with('s') || word.len() + 4 >= folder.len());
+        is_test_code(folder) || (words_of(folder).any(is_sample) && !is_generated_name && !folder.starts_with("demo-"))
+    };
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_settings = name.starts_with('.') || ["yml", "yaml", "json", "toml", "properties"].contains(&extension);
+    let is_test_file = stem.starts_with("test") || stem.rsplit(['_', '.', '-']).next().is_some_and(is_test_word);
+    dir.split('/').any(is_test_folder) || (is_test_file && !is_settings)
+}
+
 /// Returns whether any word in `path` marks it as a test.
 pub fn is_test_code(path: &str) -> bool {
     words_of(without_packages(path)).any(is_test_word)

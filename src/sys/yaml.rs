@@ -2,6 +2,9 @@
 
 use saphyr_parser::{Event, Parser, ScanError};
 
+/// The deepest nesting that is read. Dropping a much deeper tree would overflow the stack.
+const MAX_DEPTH: usize = 100;
+
 pub struct Node {
     /// The line on which the value starts, counted from 1.
     pub line: usize,
@@ -23,6 +26,9 @@ impl Node {
         let mut open: Vec<Self> = Vec::new();
         for event in Parser::new_from_str(text) {
             let (event, span) = event?;
+            if open.len() > MAX_DEPTH {
+                return Err(ScanError::new_str(span.start, "it is nested over 100 levels deep"));
+            }
             let node_of = |value| Self { line: span.start.line(), value };
             let finished = match event {
                 Event::Scalar(text, ..) => Some(node_of(Value::Scalar(text.into_owned()))),

@@ -160,3 +160,37 @@ fn sarif_points_at_tracked_files_and_no_format_for_ci_holds_a_path_of_the_runner
         assert!(result["partialFingerprints"]["primaryLocationLineHash"].as_str().unwrap().ends_with(":1"));
     }
 }
+
+#[test]
+fn the_cache_notices_an_edit_that_git_hides() {
+    let world = World::with_app("healthy; git update-index --assume-unchanged .gitignore");
+    assert_eq!(world.only_project("doctor app", 0)["findings"], json!([]));
+    world.write("app/.gitignore", "a.txt");
+    assert_eq!(column(&world.only_project("doctor app", 0)["findings"], "id"), ["tracked-ignored"]);
+}
+
+#[test]
+fn no_fix_drops_a_staged_version_or_a_file_that_the_rule_spares() {
+    let fix = |id: &str, script: &str| {
+        World::with_app(&format!("healthy; {script}")).only_project(&format!("doctor app --only {id}"), 0)["findings"]
+            [0]["fix"]
+            .take()
+    };
+    assert!(fix("litter", "put a.bak 1; git add a.bak; put a.bak 2").is_null());
+    assert!(
+        fix("litter", "put .idea/vcs.xml; put .idea/workspace.xml; save")
+            .to_string()
+            .contains("-- .idea/workspace.xml &&")
+    );
+    assert!(
+        fix("tracked-ignored", "put up/.gitkeep; put up/a; save; put .gitignore up")
+            .as_str()
+            .unwrap()
+            .ends_with("-- up/a")
+    );
+}
+
+#[test]
+fn a_workflow_that_is_nested_too_deeply_is_reported() {
+    assert_eq!(found("workflow-risks", &format!("yes - | head -200000 | tr '\\n' ' ' > {WORKFLOW}")).len(), 1);
+}

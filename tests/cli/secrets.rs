@@ -133,7 +133,7 @@ fn the_history_names_the_first_commit_and_whether_it_was_pushed() {
 fn a_secret_that_only_a_merge_a_stash_or_a_tagged_blob_has_is_in_the_history() {
     let world = project(
         "two_sides; ! git merge side; put a.txt $aws; save; put a.txt clean; save
-        put LICENSE $stripe; git stash -q; git tag blob $(echo key $aws | git hash-object -w --stdin)",
+        put LICENSE $stripe; git stash -q; put LICENSE later; git stash -q; git tag blob $(echo key $aws | git hash-object -w --stdin)",
     );
     let expected = ["secrets-history LICENSE:1", "secrets-history a.txt:1", "secrets-history refs/tags/blob:1"];
     assert_eq!(leaks(&world, "--history", 1), expected);

@@ -297,10 +297,11 @@ impl Doctor {
 
     /// Returns whether a finding makes the exit code 1. A finding that the baseline has never does.
     fn fails_on(&self, finding: &Finding) -> bool {
-        if finding.new == Some(false) {
+        let is_secret = finding.id == FindingId::Secrets || finding.id == FindingId::SecretsHistory;
+        // A staged secret is one that the commit adds, even if the baseline has another in that file.
+        if finding.new == Some(false) && !(is_secret && self.staged) {
             return false;
         }
-        let is_secret = finding.id == FindingId::Secrets || finding.id == FindingId::SecretsHistory;
         if is_secret && self.scope() != Scope::Tracked {
             return true;
         }
@@ -319,13 +320,13 @@ impl Render for Report {
             None => Verdict::Yes,
         };
         let cut_short: Vec<String> = rows::successful(&self.projects)
-            .filter(|(_, diagnosis)| diagnosis.lacks_history)
+            .filter(|(_, diagnosis)| diagnosis.incomplete)
             .map(|(row, _)| row.label())
             .collect();
-        if cut_short.is_empty() {
+        if cut_short.is_empty() || self.failures.is_none() {
             return rows::verdict(&self.projects, if_complete);
         }
-        let message = format!("part of the history of {} is not in the clone", abbreviated_list(&cut_short));
+        let message = format!("part of {} is not in its clone, and so was not checked", abbreviated_list(&cut_short));
         let hint = "run `git fetch --unshallow`, or clone it whole; in a GitHub workflow, set `fetch-depth: 0`";
         rows::verdict(&self.projects, Verdict::Incomplete(Error::new(Code::Incomplete, message, hint)))
     }

@@ -37,7 +37,7 @@ pub fn show_findings(page: &mut Page, row: &Row<Diagnosis>, shows_all: bool) {
     let toolchains: Vec<String> = diagnosis.toolchains.iter().map(ToString::to_string).collect();
     page.line(Line::join([row.label().strong(), score, path.faint(), toolchains.join(", ").faint()], "  "));
     if let Some(categories) = &diagnosis.categories {
-        page.line(Line::join(categories.scores().map(|(category, score)| format!("{category} {score}").faint()), "  "));
+        page.line(categories.labels().join("  ").faint());
     }
     if diagnosis.findings.is_empty() {
         page.line("No findings.");

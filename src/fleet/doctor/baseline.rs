@@ -19,6 +19,8 @@ const FIRST_IDS: &[&str] = &[
     "license", "check-wired", "staleness", "stash", "large-files", "ci",
 ];
 
+const FIRST_TOOLCHAINS: &[&str] = &["node", "rust", "python", "go", "ruby"];
+
 /// The parts of an earlier `chime doctor --json` report that the comparison needs.
 #[derive(Deserialize)]
 #[serde(expecting = "a report of `chime doctor --json`")]
@@ -85,20 +87,18 @@ impl Baseline {
             *counts.entry(key_of(finding)).or_default() += 1;
         }
 
+        let has_later_toolchain =
+            diagnosis.toolchains.iter().any(|name| !FIRST_TOOLCHAINS.contains(&name.to_string().as_str()));
         for finding in &mut diagnosis.findings {
             let key = key_of(finding);
             let is_new = match earlier.get(&key) {
-                None => self.would_have_reported(finding),
-                // Lines move, so a line matters only if the file has more findings than it had.
-                Some(same)
-                    if counts[&key] > same.len()
-                        && !same.iter().any(|old| old.line.is_none_or(|line| Some(line) == finding.line)) =>
-                {
-                    true
-                }
-                // A finding that was only a note, and that costs points in this report, counts as new.
+                None => self.would_have_reported(finding, has_later_toolchain),
                 Some(same) => {
-                    finding.severity > Severity::Note && same.iter().all(|old| old.severity.as_deref() == Some("note"))
+                    // Lines move, so a line matters only if the file has more findings than it had.
+                    let has_same_line = same.iter().any(|old| old.line.is_none() || old.line == finding.line);
+                    let is_additional = counts[&key] > same.len() && !has_same_line;
+                    let was_only_note = same.iter().all(|old| old.severity.as_deref() == Some("note"));
+                    is_additional || (was_only_note && finding.severity > Severity::Note)
                 }
             };
             finding.new = Some(is_new);
@@ -107,7 +107,13 @@ impl Baseline {
 
     /// Returns whether the baseline looked for findings like this one. A secret in the history is held against any
     /// baseline that lacks it, since only an explicit `--history` finds one.
-    fn would_have_reported(&self, finding: &super::Finding) -> bool {
+    fn would_have_reported(&self, finding: &super::Finding, has_later_toolchain: bool) -> bool {
+        // chime 0.1 knew fewer toolchains, and no package inside another, for which a missing lockfile is a note.
+        let depends_on_toolchain = finding.id == FindingId::Artifacts || finding.id == FindingId::Lockfile;
+        if self.checked.is_none() && depends_on_toolchain && (has_later_toolchain || finding.severity == Severity::Note)
+        {
+            return false;
+        }
         let has_checked = |id: &str| match &self.checked {
             Some(ids) => ids.iter().any(|checked| checked == id),
             None => FIRST_IDS.contains(&id),

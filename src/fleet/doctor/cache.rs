@@ -18,7 +18,7 @@ use sha2::{Digest, Sha256};
 
 use super::{
     DoctorOptions, FindingId, Scope,
-    probes::{ProbeInput, Problem},
+    probes::{ProbeInput, Problem, placeholder},
 };
 use crate::{
     error::Result,
@@ -173,8 +173,15 @@ fn hash_state(input: &ProbeInput) -> Result<Option<Vec<u8>>> {
         add(path.as_bytes());
         add(&stamp_of(&input.files.path().join(path)));
     }
-    // An untracked folder is one path in git's list, and `untracked_paths` leaves out those that are hidden.
-    if changes.untracked.iter().any(|path| path.starts_with(b".github/")) || !changes.conflicted.is_empty() {
+    // The rules read these from disk, where they may change without `git status` showing it.
+    let ignore_files = repo.index()?.files(b"").filter(|file| file.path.ends_with(b".gitignore"));
+    let ignore_paths = ignore_files.map(|file| repo.root().join(OsStr::from_bytes(file.path)));
+    let judged = placeholder::judged_files(input.files).into_iter().map(|path| input.files.path().join(path));
+    for path in ignore_paths.chain(judged) {
+        add(path.as_os_str().as_bytes());
+        add(&stamp_of(&path));
+    }
+    if !changes.conflicted.is_empty() {
         return Ok(None);
     }
     Ok(Some(hasher.finalize().to_vec()))

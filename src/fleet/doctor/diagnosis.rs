@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Accepted, Finding, Rule, Severity};
+use super::{Accepted, DoctorOptions, Finding, Rule, Severity};
 use crate::{
     error::{Error, Result},
     fleet::maybe_known::MaybeKnown,
@@ -36,14 +36,15 @@ pub enum Category {
 }
 display_as_json!(Category);
 
-/// A score for each category: 100, less 50 for each id that fails, 25 for each that warns and 15 for each note.
+/// A score for each category: 100, less 50 for each id that fails, 25 for each that warns and 15 for each note. It is
+/// null if none of the category's rules ran.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Categories {
-    pub git: u8,
-    pub security: u8,
-    pub hygiene: u8,
-    pub docs: u8,
-    pub automation: u8,
+    pub git: Option<u8>,
+    pub security: Option<u8>,
+    pub hygiene: Option<u8>,
+    pub docs: Option<u8>,
+    pub automation: Option<u8>,
 }
 
 /// The doctor's result for one project.
@@ -65,9 +66,9 @@ pub struct Diagnosis {
     /// What the doctor could not check, and why. It costs no points.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub not_checked: Vec<String>,
-    /// Whether `--history` was given for a clone that lacks part of its history.
-    #[serde(skip)]
-    pub lacks_history: bool,
+    /// Whether the clone lacks files or history that the doctor should have read.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub incomplete: bool,
     /// The root of the project's repository, if it has one on this machine.
     #[serde(skip)]
     pub repository: Option<PathBuf>,
@@ -85,12 +86,13 @@ impl Diagnosis {
         toolchains: Vec<Toolchain>,
         findings: Vec<Finding>,
         accepted: Vec<Accepted>,
-        is_strict: bool,
+        options: &DoctorOptions,
     ) -> Self {
-        let score = score_of(findings.iter(), |severity| severity.counted(is_strict).cost());
+        let score = score_of(findings.iter(), |severity| severity.counted(options.is_strict).cost());
         let score_in = |category| {
             let is_in_category = |finding: &&Finding| matches!(finding.id, MaybeKnown::Known(id) if Rule::for_id(id).category == category);
-            score_of(findings.iter().filter(is_in_category), Severity::category_cost)
+            let was_checked = options.ids.iter().any(|id| Rule::for_id(*id).category == category);
+            was_checked.then(|| score_of(findings.iter().filter(is_in_category), Severity::category_cost))
         };
         let categories = Categories {
             git: score_in(Category::Git),
@@ -107,21 +109,23 @@ impl Diagnosis {
             findings,
             accepted,
             not_checked: Vec::new(),
-            lacks_history: false,
+            incomplete: false,
             repository: None,
         }
     }
 }
 
 impl Categories {
-    pub fn scores(&self) -> [(Category, u8); 5] {
-        [
+    /// Returns each category that has a score, as text such as "docs 85".
+    pub fn labels(&self) -> Vec<String> {
+        let scores = [
             (Category::Git, self.git),
             (Category::Security, self.security),
             (Category::Hygiene, self.hygiene),
             (Category::Docs, self.docs),
             (Category::Automation, self.automation),
-        ]
+        ];
+        scores.iter().filter_map(|(category, score)| Some(format!("{category} {}", (*score)?))).collect()
     }
 }
 

@@ -49,7 +49,7 @@ fn summary_table(projects: &[ProjectDiagnosis]) -> String {
 fn section(project: &ProjectDiagnosis, diagnosis: &Diagnosis) -> Vec<String> {
     let mut blocks = vec![format!("## {}: {} ({})", escape(&project.name), diagnosis.score, diagnosis.grade)];
     if let Some(categories) = &diagnosis.categories {
-        blocks.push(categories.scores().map(|(category, score)| format!("{category} {score}")).join(" · "));
+        blocks.push(categories.labels().join(" · "));
     }
     let headline = |label: &str, finding: &Finding| {
         format!("- **{label}** {}: {}", id_of(finding), escape(&project.portable(&finding.title)))

@@ -116,10 +116,10 @@ pub fn examine(
 
     let history_gap = history_gap(files).filter(|_| options.scope == Scope::History);
     Ok(Diagnosis {
-        lacks_history: history_gap.is_some(),
+        incomplete: history_gap.is_some() || input.unread_files().is_some(),
         not_checked: [history_gap, input.unread_files(), unknown_toolchain(&input)].into_iter().flatten().collect(),
         repository: files.repo().map(|repo| repo.root().to_owned()),
-        ..Diagnosis::new(toolchain::toolchains(&packages), findings, accepted, options.is_strict)
+        ..Diagnosis::new(toolchain::toolchains(&packages), findings, accepted, options)
     })
 }
 

@@ -20,7 +20,7 @@ use crate::{
     project::{
         files::ProjectFiles,
         git::{Id, RecordedStat, Repo},
-        secrets::FileKind,
+        secrets::{Confidence, FileKind, Hit},
     },
     sys::cancel::Cancel,
 };
@@ -123,9 +123,9 @@ pub fn staged(files: &ProjectFiles, repo: &Repo) -> Result<Scan> {
     for (version, mut facts) in read_from_git(repo, versions, &mut scan.unread)? {
         if let Some(previous) = previous_versions.get(version.path).filter(|_| !facts.hits.is_empty()) {
             let previous = read_from_git(repo, vec![*previous], &mut Vec::new())?;
-            let known: HashSet<u64> =
-                previous.iter().flat_map(|(_, facts)| &facts.hits).map(|hit| hit.fingerprint).collect();
-            facts.hits.retain(|hit| !known.contains(&hit.fingerprint));
+            let identity = |hit: &Hit| (hit.fingerprint, hit.confidence == Confidence::Certain);
+            let known: HashSet<_> = previous.iter().flat_map(|(_, facts)| &facts.hits).map(identity).collect();
+            facts.hits.retain(|hit| !known.contains(&identity(hit)));
         }
         if !facts.is_unremarkable() {
             scan.files.push((version.path.into(), facts));
@@ -161,7 +161,7 @@ fn read_from_git<'a>(
     // Git does not store the empty blob of a file that was added with `--intent-to-add`.
     versions.retain(|version| !version.blob.is_empty_blob());
     if repo.is_partial_clone() && !versions.is_empty() {
-        let present = repo.present_objects()?;
+        let present = repo.present_among(versions.iter().map(|version| version.blob).collect())?;
         let missing = versions.extract_if(.., |version| !present.contains(&version.blob));
         unread.extend(missing.map(|version| version.path.to_string()));
     }

@@ -75,13 +75,13 @@ impl Repo<'_> {
         remotes
     }
 
-    /// Returns the path of the repository's own settings file, and each remote's name with its URL as written there. The
+    /// Returns the path of the repository's own settings file, and the key and the value of each remote's URLs. The
     /// URLs may hold credentials, so they must never be shown.
     pub fn unredacted_remotes(&self) -> (PathBuf, Vec<(&BStr, &BStr)>) {
         let remotes = self.config.entries.iter().filter_map(|entry| {
             let key = entry.key.strip_prefix(b"remote.")?;
-            let name = key.strip_suffix(b".url").or(key.strip_suffix(b".pushurl"))?;
-            Some((BStr::new(name), BStr::new(entry.value.as_ref()?)))
+            let is_url = key.ends_with(b".url") || key.ends_with(b".pushurl");
+            Some((BStr::new(&entry.key), BStr::new(entry.value.as_ref().filter(|_| is_url)?)))
         });
         (self.layout.common_dir.join("config"), remotes.collect())
     }

@@ -49,9 +49,9 @@ impl Repo<'_> {
         #[rustfmt::skip]
         let args = [
             "--no-replace-objects", "log", "--all", "--date-order", "--root", "-c", "--raw", "-z", "--no-abbrev",
-            "--no-renames", "--no-color", "--format=%H",
+            "--no-renames", "--no-color", "--format=%H", "--stdin",
         ];
-        self.program.stream(&args, b"", |output| {
+        self.program.stream(&args, self.stashes_as_input()?.as_bytes(), |output| {
             let mut commit = None;
             let mut fields = io::BufRead::split(output, 0);
             while let Some(field) = fields.next().transpose()? {
@@ -86,15 +86,29 @@ impl Repo<'_> {
         if self.with_store(|store| store.refs("refs/remotes/"))?.is_empty() {
             return Ok(None);
         }
-        let listing = self.program.run(&["rev-list", "--all", "--not", "--remotes"])?;
+        let listing = self.program.run_with_input(
+            &["rev-list", "--all", "--stdin", "--not", "--remotes"],
+            self.stashes_as_input()?.as_bytes(),
+        )?;
         listing.lines().map(|hex| self.program.parse_id(hex)).collect::<Result<_>>().map(Some)
     }
 
-    /// Returns the id of every object that is in the repository, which in a partial clone is not all that it refers to.
-    pub fn present_objects(&self) -> Result<HashSet<Id>> {
-        let listing =
-            self.program.run(&["cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered"])?;
-        listing.lines().map(|hex| self.program.parse_id(hex)).collect()
+    /// Returns those of `wanted` that are in the repository. Asking a partial clone for one that it lacks would fail.
+    pub fn present_among(&self, wanted: HashSet<Id>) -> Result<HashSet<Id>> {
+        let args = ["cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered"];
+        self.program.stream(&args, b"", |output| {
+            let mut present = HashSet::new();
+            for line in io::BufRead::split(output, b'\n') {
+                present.extend(Id::from_hex(&line?).ok().filter(|id| wanted.contains(id)));
+            }
+            Ok(present)
+        })
+    }
+
+    /// Returns the commit of each stash, one on each line. `--all` reaches only the newest.
+    fn stashes_as_input(&self) -> Result<String> {
+        let stashes = if self.stashes()? > 1 { self.stash_commits()? } else { Vec::new() };
+        Ok(stashes.iter().map(|id| format!("{id}\n")).collect())
     }
 
     /// Returns whether the clone's history is cut off.

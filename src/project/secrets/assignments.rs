@@ -4,13 +4,13 @@ use std::{ops::Range, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use bstr::ByteSlice;
-use heck::ToSnakeCase;
 use memchr::memmem::Finder;
 use regex::bytes::Regex;
 
 use super::{
     Confidence, FileKind, HitKind, MAX_MATCHES, Match,
     file_kind::Role,
+    names::{self, NameKind},
     values::{self, Strength},
 };
 
@@ -34,6 +34,7 @@ static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| {
         | (?: \\?["'] )? [\ \t]* :
         | >                                     # <NAME>
         | ["'] (?: [\ \t]+value= | > )          # <add key="NAME" value= and <string name="NAME">
+        | ["']? \r?\n [\ ]+ value:                   # name: NAME in Kubernetes, with its value on the next line
         | </key> \s* <string>
         | ["'] \)? [\ \t]* (?: , | \|\| | \?\? )   # define("NAME", and getenv("NAME") ||
         | [\ \t]* (?: \|\| | \?\? | \( )           # env.NAME || and setNAME(
@@ -42,35 +43,6 @@ static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("a test uses it")
 });
 static SCHEME_END: LazyLock<Finder> = LazyLock::new(|| Finder::new("://"));
-
-/// The words that may follow a secret's name without making it the name of something else.
-#[rustfmt::skip]
-const NEUTRAL_WORDS: &[&str] = &[
-    "base", "value", "data", "str", "string", "hex", "b64", "base64", "prod", "production", "live", "staging", "new",
-    "old", "1", "2", "v1", "v2", "v3",
-];
-/// The words that, anywhere in a name, show that its value is meant to be known.
-#[rustfmt::skip]
-const PUBLIC_WORDS: &[&str] = &[
-    "public", "pub", "publishable", "anon", "site", "cache", "primary", "partition", "idempotency", "integrity", "csrf",
-    "xsrf", "verification", "gpg", "host", "page", "next", "cancellation", "sample", "example", "test", "fake", "dummy",
-    "algolia", "docsearch", "search", "websocket",
-];
-/// The words that make a name that ends in "key" the name of a secret.
-#[rustfmt::skip]
-const KEY_PURPOSES: &[&str] = &[
-    "api", "access", "secret", "private", "signing", "sign", "encryption", "auth", "app", "master", "client", "license",
-    "jwt", "account", "hmac", "aes", "subscription", "session",
-];
-
-/// What a name says about its value.
-#[derive(Clone, Copy, PartialEq)]
-enum NameKind {
-    Password,
-    Secret,
-    /// Some other key, which is a secret only if it looks random.
-    Key,
-}
 
 pub(super) fn find(file: &FileKind, text: &[u8]) -> Vec<Match> {
     let mut matches = Vec::new();
@@ -94,56 +66,73 @@ fn name_around(text: &[u8], position: usize) -> Range<usize> {
     position - before..position + after
 }
 
+/// A value that follows a name.
+struct Assigned {
+    range: Range<usize>,
+    /// Whether the syntax shows that the value is a literal, and that it is assigned to the name.
+    is_literal: bool,
+}
+
 /// Returns the credential that follows the name at `name`, if one does.
 fn assignment_to(name: Range<usize>, file: &FileKind, text: &[u8]) -> Option<Match> {
+    let Assigned { range, is_literal } = value_after(name.clone(), file, text)?;
+    let name = text[name].to_str().ok()?.trim_matches(['.', '-']);
+    let confidence = judge(&text[range.clone()], is_literal, names::classify(name)?, file)?;
+    Some(Match { range, kind: HitKind::Assignment(names::safe_to_show(name).to_owned()), confidence })
+}
+
+fn value_after(name: Range<usize>, file: &FileKind, text: &[u8]) -> Option<Assigned> {
+    let before = &text[..name.start];
     let rest = &text[name.end..text.len().min(name.end + MAX_VALUE_BYTES)];
     let separator = &rest[..SEPARATOR.find(rest)?.end()];
+    // A name that a quote follows is a whole string only if a quote comes before it too. Otherwise it ends a sentence.
+    if matches!(separator, [b'"' | b'\'', ..]) && !matches!(before, [.., b'"' | b'\'' | b':' | b'/']) {
+        return None;
+    }
     let quote = separator.last().filter(|byte| b"\"'`".contains(byte));
     let start = name.end + separator.len();
     let range = start..start + value_length(&rest[separator.len()..], quote)?;
     let value = &text[range.clone()];
-    if value.len() < 6 {
-        return None;
-    }
 
-    // In code, a value without quotes is an expression, unless it is part of a connection string or an XML element.
-    let has_operator = separator.iter().any(|byte| b"=:>,(|?".contains(byte));
-    let is_in_connection_string = text[..name.start].trim_ascii_end().ends_with(b";")
-        && separator == b"="
-        && !text[..name.start].ends_with(b"\n");
+    let has_operator = separator.iter().any(|byte| b"=:,|?".contains(byte)) || before.ends_with(b"ENV ");
+    let is_in_connection_string = separator == b"=" && (before.ends_with(b";") || before.ends_with(b"; "));
     let is_element = separator.ends_with(b">") && text[range.end..].starts_with(b"</");
-    let is_literal =
-        quote.is_some() || is_element || is_in_connection_string || (file.is_settings && !separator.ends_with(b"("));
-    let looks_like_variable = !value.iter().any(u8::is_ascii_digit) || value.iter().any(|byte| b"([{".contains(byte));
-    if !is_literal && looks_like_variable {
-        return None;
-    }
+    let is_literal = quote.is_some() || is_element || is_in_connection_string || (file.is_settings && has_operator);
+    // In code, a value without quotes is nearly always an expression or a constant's name.
+    let is_constant = value.contains(&b'_') && !value.iter().any(u8::is_ascii_lowercase);
+    let is_expression = !value.iter().any(u8::is_ascii_digit) || value.iter().any(|byte| b"([{".contains(byte));
+    (value.len() >= 6 && (is_literal || !(is_constant || is_expression))).then_some(Assigned { range, is_literal })
+}
 
-    // A name that a quote follows is a whole string only if a quote comes before it too. Otherwise it ends a sentence.
-    if matches!(separator, [b'"' | b'\'', ..]) && !matches!(text[..name.start], [.., b'"' | b'\'' | b':' | b'/']) {
-        return None;
-    }
-    let strength = values::strength(value)?;
-    let name = text[name].to_str().ok()?.trim_matches(['.', '-']);
-    let needed = match classify_name(name, file)? {
-        _ if !is_literal || !(has_operator || quote.is_some()) => Strength::Random,
+/// Returns how sure it is that `value` is a credential, or `None` if not even a guard should heed it.
+fn judge(value: &[u8], is_literal: bool, name: NameKind, file: &FileKind) -> Option<Confidence> {
+    let is_long = value.len() >= MIN_CERTAIN_BYTES;
+    let needed = match name {
+        NameKind::Key | NameKind::Public if !file.holds_credentials() => Strength::Random,
+        _ if !is_literal => Strength::Random,
         _ if file.role == Role::Logins => Strength::Literal,
         NameKind::Password => Strength::Mixed,
-        NameKind::Secret if value.len() >= MIN_CERTAIN_BYTES => Strength::Mixed,
-        NameKind::Key if file.role == Role::Secrets => Strength::Mixed,
-        NameKind::Secret | NameKind::Key => Strength::Random,
+        _ if file.holds_credentials() || (name == NameKind::Secret && is_long) => Strength::Mixed,
+        _ => Strength::Random,
     };
-    let is_for_public_use =
-        [&b"pk_"[..], b"pk.", b"sk_test_", b"rk_test_", b"rzp_test_"].iter().any(|start| value.starts_with(start));
-    if strength < needed || is_for_public_use {
-        return None;
-    }
+    let strength = values::strength(value);
+    let is_for_public_use = values::is_publishable(value) || (name == NameKind::Public && !file.holds_credentials());
+    let could_be_secret = is_literal && values::could_be_secret(value);
 
-    let is_certain = file.role == Role::Logins || value.len() >= MIN_CERTAIN_BYTES;
-    let confidence = if file.holds_credentials() && is_certain { Confidence::Certain } else { Confidence::Possible };
-    // A name that looks random may be part of the credential.
-    let shown_name = if name.as_bytes().split_str("_").any(values::is_random) { "value" } else { name };
-    Some(Match { range, kind: HitKind::Assignment(shown_name.to_owned()), confidence })
+    if name == NameKind::Bare && !file.holds_credentials() {
+        None
+    } else if is_for_public_use {
+        (could_be_secret && !value.starts_with(b"pk")).then_some(Confidence::Spared)
+    } else if strength >= Some(needed) {
+        let is_certain = file.role == Role::Logins || (file.holds_credentials() && is_long);
+        Some(if is_certain { Confidence::Certain } else { Confidence::Possible })
+    } else if file.is_env && file.holds_credentials() && could_be_secret && strength.is_some() {
+        Some(Confidence::Certain)
+    } else if file.holds_credentials() && name == NameKind::Password && strength.is_some() && value.len() >= 12 {
+        Some(Confidence::Possible)
+    } else {
+        (could_be_secret && name != NameKind::Key).then_some(Confidence::Spared)
+    }
 }
 
 /// Returns the length of the value at the start of `text`, which ends at `quote` if it has one.
@@ -155,31 +144,6 @@ fn value_length(text: &[u8], quote: Option<&u8>) -> Option<usize> {
     let length = text.iter().position(is_end).unwrap_or(text.len());
     // A quote may be escaped, as in JSON that is inside a string.
     Some(length - usize::from(text[..length].ends_with(b"\\"))).filter(|length| *length > 0)
-}
-
-fn classify_name(name: &str, file: &FileKind) -> Option<NameKind> {
-    let snake_case = name.to_snake_case();
-    let mut words: Vec<&str> = snake_case.split('_').collect();
-    if words.iter().any(|word| PUBLIC_WORDS.contains(word)) && !words.contains(&"secret") {
-        return None;
-    }
-    while words.last().is_some_and(|word| NEUTRAL_WORDS.contains(word)) {
-        words.pop();
-    }
-
-    let last = words.pop()?.trim_end_matches(|c: char| c.is_ascii_digit());
-    let ends_with = |endings: &[&str]| endings.iter().any(|ending| last.ends_with(ending));
-    if ends_with(&["password", "passwd", "pwd", "passphrase"]) || last == "pass" {
-        Some(NameKind::Password)
-    } else if ends_with(&["secret", "token", "apikey", "secretkey", "accesskey"]) {
-        Some(NameKind::Secret)
-    } else if last == "key" && words.last().is_some_and(|purpose| KEY_PURPOSES.contains(purpose)) {
-        Some(NameKind::Secret)
-    } else if matches!(last, "auth" | "bearer" | "credential" | "credentials") || (last == "key" && !words.is_empty()) {
-        Some(NameKind::Key)
-    } else {
-        (last == "key" && file.holds_credentials()).then_some(NameKind::Key)
-    }
 }
 
 /// Returns the password of the URL whose authority starts at `start`, if it looks real.

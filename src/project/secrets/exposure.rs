@@ -14,6 +14,7 @@ use bstr::{BString, ByteSlice};
 
 use super::{
     file_kind::{is_env_file, is_template},
+    names::{HARMLESS_WORDS, PUBLISHED_WORDS},
     private_keys, suspect,
 };
 use crate::{
@@ -36,12 +37,6 @@ const ENCRYPTION_MARKERS: [&str; 6] =
 /// The words that mark a variable as a secret.
 const SECRET_WORDS: &[&str] =
     &["secret", "token", "password", "passwd", "pass", "pwd", "pw", "key", "apikey", "credentials", "pat", "auth"];
-/// The words that mark a variable as harmless despite a secret word, as in `KEY_FILE`.
-#[rustfmt::skip]
-const HARMLESS_WORDS: &[&str] = &[
-    "public", "publishable", "anon", "site", "file", "path", "dir", "url", "uri", "id", "name", "header", "ttl", "expiry",
-    "cache", "algo", "algorithm", "model", "type", "prefix", "format", "encoding", "version",
-];
 
 /// The result of checking a commit or a push for secrets.
 #[derive(Default)]
@@ -246,7 +241,11 @@ fn sets_secret(line: &str) -> bool {
     let is_literal = !value.is_empty()
         && !value.starts_with('$')
         && !ENCRYPTION_MARKERS.iter().any(|marker| value.starts_with(marker));
-    has(SECRET_WORDS) && !has(HARMLESS_WORDS) && is_literal && !super::is_allowed(line.as_bytes(), 0)
+    has(SECRET_WORDS)
+        && !has(HARMLESS_WORDS)
+        && !has(PUBLISHED_WORDS)
+        && is_literal
+        && !super::is_allowed(line.as_bytes(), 0)
 }
 
 /// Returns whether the text is a Kubernetes Secret with data that is neither templated nor encrypted.

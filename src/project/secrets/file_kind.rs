@@ -50,11 +50,13 @@ pub struct FileKind {
     pub(super) role: Role,
     /// Whether a value in the file needs no quotes.
     pub(super) is_settings: bool,
-    /// Whether the file is test data, or settings for tests.
+    /// Whether the file is surely a test or test data.
     pub is_test_data: bool,
+    /// Whether a word in the path suggests a test or a sample, as in `.env.test` and `demo-app`.
+    may_be_test_data: bool,
     is_third_party: bool,
     /// Whether the file is a `.env` or the template of one.
-    is_env: bool,
+    pub(super) is_env: bool,
     language: Language,
 }
 
@@ -63,7 +65,7 @@ pub struct FileKind {
 enum Language {
     Rust,
     Elixir,
-    Markdown,
+    Prose,
     Other,
 }
 
@@ -81,6 +83,8 @@ impl FileKind {
         let role = if is_template { None } else { credentials_role(dir, &name) };
         // A real token in a template such as `.env.example` is still a leak.
         let is_settings_template = is_template && (is_env_file(&name) || name.contains(".example"));
+        let is_workflow = dir.ends_with("/workflows") && dir.starts_with('.');
+        let may_be_test_data = !is_workflow && files::is_test_data(if is_settings_template { dir } else { path });
         Self {
             role: role.unwrap_or(if is_illustration { Role::Illustration } else { Role::Ordinary }),
             is_settings: role.is_some()
@@ -88,13 +92,14 @@ impl FileKind {
                 || stem == "dockerfile"
                 || DATA_EXTENSIONS.contains(&extension)
                 || SETTINGS_EXTENSIONS.contains(&extension),
-            is_test_data: if is_settings_template { files::is_test_data(dir) } else { files::is_test_data(path) },
-            is_third_party: files::is_third_party(dir),
+            is_test_data: may_be_test_data && files::is_surely_test_data(path),
+            may_be_test_data,
+            is_third_party: role.is_none() && files::is_third_party(dir),
             is_env: is_env_file(&name),
             language: match extension {
                 "rs" => Language::Rust,
                 "ex" => Language::Elixir,
-                "md" | "mdx" => Language::Markdown,
+                _ if PROSE_EXTENSIONS.contains(&extension) => Language::Prose,
                 _ => Language::Other,
             },
         }
@@ -112,6 +117,8 @@ impl FileKind {
         }
         let is_example = section == Some(SectionKind::Example);
         match kind {
+            HitKind::Token(_) if self.may_be_test_data => confidence.min(Confidence::Possible),
+            _ if self.may_be_test_data => Confidence::Spared,
             HitKind::PrivateKey | HitKind::Token(_) if self.is_third_party => confidence.min(Confidence::Possible),
             // Anyone can make a key for an example, but only an issuer can make a token.
             HitKind::PrivateKey if is_example => confidence.min(Confidence::Possible),
@@ -128,7 +135,7 @@ impl FileKind {
         match self.language {
             Language::Rust => sections::rust_tests(text),
             Language::Elixir => sections::elixir_docs(text),
-            Language::Markdown => sections::code_blocks(text),
+            Language::Prose => sections::code_blocks(text),
             Language::Other if self.role == Role::Secrets => sections::local_environments(text),
             Language::Other => Vec::new(),
         }

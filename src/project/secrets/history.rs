@@ -118,7 +118,7 @@ fn versions_to_scan(
     let mut versions: Vec<_> = versions.into_iter().collect();
     versions.sort_by_key(|(_, origin)| origin.position);
     if repo.is_partial_clone() {
-        let present = repo.present_objects()?;
+        let present = repo.present_among(versions.iter().map(|((blob, _), _)| *blob).collect())?;
         versions.retain(|((blob, _), _)| present.contains(blob));
     }
     Ok(versions)

@@ -2,13 +2,15 @@
 //!
 //! Start at `scan` below. `tokens.rs`, `private_keys.rs` and `assignments.rs` each find one class of credential,
 //! `values.rs` tells real values from placeholders, and `file_kind.rs` says what a file's name implies. `exposure.rs` and
-//! `suspect.rs` apply the same scanner, with no exemptions, to what chime would commit, push or send to an embedder.
+//! `suspect.rs` apply the same scanner to what chime would commit, push or send to an embedder. Those two spare only
+//! marked lines and documented example keys.
 
 mod assignments;
 mod checksums;
 mod exposure;
 mod file_kind;
 pub mod history;
+mod names;
 mod private_keys;
 mod sections;
 mod stored_values;

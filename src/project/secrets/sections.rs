@@ -17,7 +17,7 @@ pub struct Section {
 
 /// Returns the items that `#[cfg(test)]` or `#[test]` marks at the outermost level.
 pub fn rust_tests(text: &[u8]) -> Vec<Section> {
-    let ends_item = |line: &[u8]| line == b"}" || (is_outermost(line) && line.ends_with(b";"));
+    let ends_item = |line: &[u8]| is_outermost(line) && (line.ends_with(b"}") || line.ends_with(b";"));
     between(text, SectionKind::Test, |line| line == b"#[cfg(test)]" || line == b"#[test]", ends_item)
 }
 
@@ -27,15 +27,19 @@ pub fn elixir_docs(text: &[u8]) -> Vec<Section> {
     between(text, SectionKind::Example, starts_docs, |line| line.trim_ascii() == b"\"\"\"")
 }
 
+/// Returns the fenced and the indented blocks of Markdown, reStructuredText or AsciiDoc.
 pub fn code_blocks(text: &[u8]) -> Vec<Section> {
-    let is_fence = |line: &[u8]| line.trim_ascii().starts_with(b"```");
-    between(text, SectionKind::Example, is_fence, is_fence)
+    let is_fence = |line: &[u8]| line.trim_ascii().starts_with(b"```") || line == b"----";
+    let is_indented = |line: &[u8]| line.starts_with(b"   ") || line.starts_with(b"\t");
+    let mut blocks = between(text, SectionKind::Example, is_fence, is_fence);
+    blocks.extend(between(text, SectionKind::Example, is_indented, is_outermost));
+    blocks
 }
 
 /// Returns the keys `development` and `test` of a YAML file, for which Rails generates secrets that are meant to be shared.
 pub fn local_environments(text: &[u8]) -> Vec<Section> {
     let is_local = |line: &[u8]| line == b"development:" || line == b"test:";
-    between(text, SectionKind::Test, is_local, |line| is_outermost(line) && !is_local(line))
+    between(text, SectionKind::Example, is_local, |line| is_outermost(line) && !is_local(line))
 }
 
 /// Returns whether the line that holds `position` is a documentation comment or a transcript of a session.

@@ -118,3 +118,37 @@ fn any_bytes_can_be_scanned() {
         }
     }
 }
+
+#[test]
+fn a_secrets_word_counts_anywhere_in_a_name() {
+    let value = ["x7Gq9Lm2", "Zp4Rt8Vw1Kb6"].concat();
+    for name in ["EMAIL_HOST_PASSWORD", "GPG_PRIVATE_KEY", "ALGOLIA_ADMIN_KEY", "DB_PASSWORD_ADMIN", "TOKEN_GITHUB"] {
+        assert!(matches!(found(".env", &format!("{name}={value}"))[..], [(_, true)]), "{name}");
+        assert!(matches!(found("a.py", &format!("{name} = '{value}'"))[..], [(_, false)]), "{name}");
+    }
+}
+
+#[test]
+fn a_guard_heeds_what_is_too_doubtful_to_report() {
+    for line in ["password = 'hunter_2024_x'", "TEST_PASSWORD = 'k8Jd92mQx7Lp'", "secret = 'my-company-prod-2024'"] {
+        assert_eq!(found("a.py", line), [], "{line}");
+        assert!(suspect::contains_secret("a.py", line), "{line}");
+    }
+}
+
+#[test]
+fn a_tokens_path_and_surroundings_decide_how_sure_it_is() {
+    let token = ["sk_live_", "R7xQ2mK9vLp4", "Wd8sZt3NcB6y"].concat();
+    for (path, before, expected) in [
+        (".github/workflows/test.yml", "", Some(true)),
+        ("build.log", "\x1b[32m", Some(true)),
+        ("lib.rs", "#[cfg(test)]\nmod tests {}\n", Some(true)),
+        (".env.test", "", Some(false)),
+        ("demo/src/main/resources/application.properties", "", Some(false)),
+        ("src/sample_rate.py", "", Some(false)),
+        ("src/pay.spec.ts", "", None),
+        ("examples/pay.py", "", None),
+    ] {
+        assert_eq!(found(path, &format!("{before}{token}")).first().map(|hit| hit.1), expected, "{path}");
+    }
+}

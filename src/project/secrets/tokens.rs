@@ -176,13 +176,14 @@ impl TokenKind {
             [_, _, _, .., b'_' | b'-'] if !is_word => Confidence::Possible,
             // These are too short to mean much, except in a file of credentials.
             b"sk-" | b"hf_" | b"SG." | b"AKIA" | b"AIza" => Confidence::Spared,
+            _ if prefix.starts_with(b"hooks.slack.com/") => Confidence::Spared,
             _ => return None,
         };
         let length =
-            text[keyword.end..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
+            text[keyword.end..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-/".contains(byte)).count();
         let range = keyword.start..keyword.end + length;
         let tail = &text[keyword.end..range.end];
-        let is_random = tail.split(|byte| b"_-".contains(byte)).any(values::is_random) && values::is_generated(tail);
+        let is_random = tail.split(|byte| b"_-/".contains(byte)).any(values::is_random) && values::is_generated(tail);
         (is_random && stands_alone(text, &range)).then_some(Match { range, kind: HitKind::Lookalike(self), confidence })
     }
 }
@@ -191,6 +192,8 @@ impl TokenKind {
 fn stands_alone(text: &[u8], range: &Range<usize>) -> bool {
     let starts_word = match text[..range.start] {
         [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _] => true,
+        // This is the end of a terminal's colour code, as in a saved log.
+        [.., b'[' | b';', b'0'..=b'9', b'm'] | [.., b'[' | b';', b'0'..=b'9', b'0'..=b'9', b'm'] => true,
         [.., earlier, b'-' | b'_' | b'+'] => !earlier.is_ascii_alphanumeric(),
         [.., last] => !last.is_ascii_alphanumeric(),
         [] => true,

@@ -46,8 +46,7 @@ pub fn strength(value: &[u8]) -> Option<Strength> {
     if value.is_empty() || !value.iter().all(u8::is_ascii_graphic) || is_template || is_indirect || is_made_up(value) {
         return None;
     }
-    let mut words = lower.split(|byte| !byte.is_ascii_alphanumeric());
-    let has_placeholder_word = words.any(|word| PLACEHOLDER_WORDS.iter().any(|known| known.as_bytes() == word));
+    let has_placeholder_word = has_placeholder_word(&lower);
     if is_random(value) && !has_placeholder_word && !is_path(value) {
         return Some(Strength::Random);
     }
@@ -57,6 +56,31 @@ pub fn strength(value: &[u8]) -> Option<Strength> {
         return None;
     }
     Some(if is_mixed(value) { Strength::Mixed } else { Strength::Literal })
+}
+
+/// Returns whether `value` is long, mixes letters with digits and is no placeholder, even if it may be only a name.
+pub fn could_be_secret(value: &[u8]) -> bool {
+    let has = |is_kind: fn(&u8) -> bool| value.iter().any(is_kind);
+    let has_both_cases =
+        value.len() >= 16 && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase) && is_random(value);
+    let is_reference = matches!(value, [b'$' | b'<' | b'%' | b'/' | b'~' | b'[', ..]) || is_path(value);
+    let is_code =
+        value.iter().any(|byte| b" ({".contains(byte)) || INDIRECTIONS.iter().any(|mark| value.contains_str(mark));
+    let lower = value.to_ascii_lowercase();
+    let is_placeholder = has_placeholder_word(&lower) || is_masked(value) || lower.contains_str("example");
+    value.len() >= 10
+        && ((has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic)) || has_both_cases)
+        && !(is_reference || is_code || is_placeholder)
+}
+
+/// Returns whether `value` is a payment or map service's key for a web page or for tests.
+pub fn is_publishable(value: &[u8]) -> bool {
+    ["pk_", "pk.", "sk_test_", "rk_test_", "rzp_test_"].iter().any(|start| value.starts_with_str(start))
+}
+
+fn has_placeholder_word(lower: &[u8]) -> bool {
+    let mut words = lower.split(|byte| !byte.is_ascii_alphanumeric());
+    words.any(|word| PLACEHOLDER_WORDS.iter().any(|known| known.as_bytes() == word))
 }
 
 /// Returns whether the random part of a token of a known form is real, and not a mask, a sample or a name.

@@ -12,6 +12,7 @@ use crate::{
 pub(super) const MAX_SEARCHED_FOLDERS: usize = 500;
 /// The folders whose manifests are not part of what the project ships.
 const AUXILIARY_FOLDERS: &[&str] = &["doc", "docs", "bench", "benches", "benchmark", "benchmarks", "fuzz"];
+const MONOREPO_FOLDERS: &[&str] = &["packages", "crates", "apps", "libs", "services", "pkgs"];
 /// The folders in which a project serves copies of other people's scripts.
 const ASSET_FOLDERS: &[&str] = &["public", "static", "assets", "wwwroot"];
 
@@ -24,7 +25,7 @@ impl Package {
             let path = path.strip_suffix(XCODE_PROJECT_FILE).map_or(path, |folder| folder.trim_end_matches('/'));
             let (dir, name) = files::split(path);
             if let Some(kind) = classify_manifest(name)
-                && dir.split('/').all(may_hold_package)
+                && may_be_package(dir)
             {
                 manifests.push((depth(dir), dir, kind, path));
             }
@@ -77,6 +78,17 @@ impl Package {
 
 fn depth(dir: &str) -> usize {
     dir.split('/').filter(|part| !part.is_empty()).count()
+}
+
+/// Returns whether a manifest in `dir` is a package. In a monorepo's usual folders, a name such as `email-templates` or
+/// `demo-kit` is a package's like any other.
+fn may_be_package(dir: &str) -> bool {
+    let mut parent = "";
+    dir.split('/').all(|folder| {
+        let is_member = MONOREPO_FOLDERS.contains(&parent) && folder.contains('-') && !folder.starts_with('.');
+        parent = folder;
+        is_member || may_hold_package(folder)
+    })
 }
 
 fn may_hold_package(folder_name: &str) -> bool {

@@ -55,7 +55,9 @@ pub fn tracked_output(input: &ProbeInput, _repo: &Repo) -> Result<Vec<Problem>> 
 /// Reports Python's bytecode once, with a fix that also ignores the bytecode of packages that do not exist yet.
 fn describe_scattered(input: &ProbeInput, paths: &[&BStr], pattern: &str) -> Result<Option<Problem>> {
     let Some(first) = paths.first() else { return Ok(None) };
-    let mut problem = describe(input, first)?.with_fix(input.untrack_all(paths, Some(pattern))?);
+    // Bytecode is made again from its source, so a staged version of it may be dropped.
+    let script = input.script().untrack_all(paths, true).append(".gitignore", &["", pattern]);
+    let mut problem = describe(input, first)?.with_fix(script);
     if paths.len() > 1 {
         problem.title += &format!(", with {} more like it", paths.len() - 1);
     }

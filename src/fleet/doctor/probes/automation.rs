@@ -10,7 +10,7 @@ use crate::{
         REPO_FILE,
         files::{self, ProjectFiles},
         secrets::suspect,
-        toolchain::{Toolchain, gate::can_fail},
+        toolchain::{Package, Toolchain, gate::can_fail},
     },
 };
 
@@ -125,7 +125,8 @@ pub fn no_dependency_updates(input: &ProbeInput) -> Result<Vec<Problem>> {
     for package in input.packages {
         let Some(ecosystem) = &package.toolchain.row().dependabot else { continue };
         let has_own_lockfile = || package.has_tracked_lockfile_beside(files);
-        if !package.is_top && !has_own_lockfile() {
+        let is_above = |other: &Package| other.toolchain == package.toolchain && other.relative(&package.dir).is_some();
+        if !package.is_top && !has_own_lockfile() && input.packages.iter().any(is_above) {
             continue;
         }
         if package.toolchain == Toolchain::NODE && package.manifests_text(files).contains("\"renovate\": {") {

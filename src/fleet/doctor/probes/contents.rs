@@ -64,7 +64,7 @@ pub fn data_files(input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
         };
         if is_own(path) {
             let advice = "Stop tracking it. The file stays on this disk and in history, but other clones lose it when \
-                          they pull, so tell whoever uses one.";
+                          they pull, so tell whoever uses one. If the project ships it on purpose, accept this finding.";
             let problem = Problem::new(format!("{path} is {kind}"), advice);
             problems.push(problem.with_path(path).with_fix(input.untrack_and_ignore(path)?));
         }

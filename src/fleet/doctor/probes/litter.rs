@@ -35,41 +35,50 @@ const FOLDER_KEEPERS: &[&str] = &[".gitkeep", ".keep", ".gitignore", ".empty", "
 /// The most paths that one fix names.
 const MAX_PATHS_IN_FIX: usize = 200;
 
+/// The tracked files that one pattern of `LITTER` matches.
+#[derive(Default)]
+struct Litter<'a> {
+    /// The files, and the folders in place of what they hold.
+    paths: Vec<&'a BStr>,
+    files: Vec<&'a BStr>,
+}
+
 /// Reports each kind of litter once, with a fix for all files of that kind.
 pub fn tracked_litter(input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
-    let mut by_pattern: BTreeMap<&str, Vec<&BStr>> = BTreeMap::new();
-    let mut folder_litter: (&[u8], Option<(&str, usize)>) = (b"", None);
-    for path in input.judged_paths(repo)? {
-        let (dir, name) = path.rsplit_once_str("/").unwrap_or((b"", path));
-        // The paths are sorted, so a folder's verdict holds for a run of them.
-        if dir != folder_litter.0 {
-            folder_litter = (dir, litter_folder(dir));
-        }
-        let found = match folder_litter.1 {
-            Some((".idea/", end)) if SHARED_IDEA_FILES.iter().any(|start| path[end + 1..].starts_with_str(start)) => {
-                None
-            }
-            Some(found) => Some(found),
-            None => litter_file(&name.to_str_lossy()).map(|pattern| (pattern, path.len())),
-        };
-        if let Some((pattern, end)) =
-            found.filter(|(_, end)| is_own(files::split(&path[..*end].to_str_lossy()).0.as_bytes()))
-        {
-            let paths = by_pattern.entry(pattern).or_default();
-            if paths.last() != Some(&&path[..end]) {
-                paths.push(&path[..end]);
+    let mut by_pattern: BTreeMap<&str, Litter> = BTreeMap::new();
+    let mut shares_idea_files = false;
+    let dir_of = |path: &BStr| path.rfind_byte(b'/').unwrap_or(0);
+    for files_in_dir in input.judged_paths(repo)?.chunk_by(|left, right| left[..dir_of(left)] == right[..dir_of(right)])
+    {
+        let dir = &files_in_dir[0][..dir_of(files_in_dir[0])];
+        let folder = litter_folder(dir);
+        for &file in files_in_dir {
+            let by_name = || litter_file(files::split(&file.to_str_lossy()).1).map(|pattern| (pattern, file.len()));
+            let Some((pattern, end)) = folder.or_else(by_name) else { continue };
+            let path = &file[..end];
+            if pattern == ".idea/" && SHARED_IDEA_FILES.iter().any(|start| file[end + 1..].starts_with_str(start)) {
+                shares_idea_files = true;
+            } else if is_own(&path[..dir_of(path)]) {
+                let litter = by_pattern.entry(pattern).or_default();
+                litter.files.push(file);
+                if litter.paths.last() != Some(&path) {
+                    litter.paths.push(path);
+                }
             }
         }
     }
 
     let mut problems = Vec::new();
-    for (pattern, paths) in by_pattern {
+    for (pattern, Litter { paths, files }) in by_pattern {
         let others = if paths.len() > 1 { format!(", with {} more like it", paths.len() - 1) } else { String::new() };
-        let title = format!("{} is an editor's or the system's own{others}", paths[0]);
-        let fix = input.untrack_all(&paths[..paths.len().min(MAX_PATHS_IN_FIX)], Some(pattern))?;
-        problems.push(
-            Problem::new(title, "Stop tracking such files; they stay on disk.").with_path(paths[0]).with_fix(fix),
-        );
+        let fix = if pattern == ".idea/" && shares_idea_files {
+            input.untrack_all(&files, None)?.map(|script| script.ignore(&files))
+        } else {
+            input.untrack_all(&paths[..paths.len().min(MAX_PATHS_IN_FIX)], Some(pattern))?
+        };
+        let title = format!("{} is left by an editor or the system{others}", paths[0]);
+        let problem = Problem::new(title, "Stop tracking such files; they stay on disk.");
+        problems.push(problem.with_path(paths[0]).with_optional_fix(fix));
     }
     Ok(problems)
 }
@@ -100,11 +109,14 @@ pub fn tracked_ignored(input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> 
     let mut problems = Vec::new();
     for (ignored_path, files_in_it) in ignored {
         let Some(path) = ignored_path.strip_prefix(&prefix[..]).map(BStr::new) else { continue };
-        let is_keeper = |file: &&&[u8]| FOLDER_KEEPERS.iter().any(|name| file.ends_with_str(name));
-        let keeper_count = files_in_it.iter().filter(is_keeper).count();
-        if keeper_count == files_in_it.len() || !files_in_it.iter().any(|file| is_own(&file[prefix.len()..])) {
+        let is_keeper = |file: &&BStr| FOLDER_KEEPERS.iter().any(|name| file.ends_with_str(name));
+        let in_project = files_in_it.iter().map(|file| BStr::new(&file[prefix.len()..]));
+        let strays: Vec<&BStr> = in_project.filter(|file| !is_keeper(file) && is_own(file)).collect();
+        if strays.is_empty() {
             continue;
         }
+        let is_whole = strays.len() == files_in_it.len();
+        let to_untrack = if is_whole { &[path][..] } else { &strays[..strays.len().min(MAX_PATHS_IN_FIX)] };
 
         let title = if files_in_it[0] == ignored_path {
             format!("{path} is tracked, though .gitignore matches it")
@@ -112,7 +124,8 @@ pub fn tracked_ignored(input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> 
             format!("{path}/ is tracked, though .gitignore matches it ({})", count(files_in_it.len(), "file"))
         };
         let advice = "Stop tracking it; it stays on disk. If it belongs in the repository, narrow the pattern instead.";
-        problems.push(Problem::new(title, advice).with_path(path).with_fix(input.untrack_all(&[path], None)?));
+        problems
+            .push(Problem::new(title, advice).with_path(path).with_optional_fix(input.untrack_all(to_untrack, None)?));
     }
     Ok(problems)
 }

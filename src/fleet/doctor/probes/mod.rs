@@ -135,17 +135,19 @@ impl<'a> ProbeInput<'a> {
         ))
     }
 
-    /// Returns a fix that untracks `paths`, and adds `pattern` to `.gitignore` so that no more like them are added.
-    fn untrack_all(&self, paths: &[&BStr], pattern: Option<&str>) -> Result<FixScript> {
-        let mut needs_force = false;
+    /// Returns a fix that untracks `paths`, and adds any `pattern` to `.gitignore` so that no more like them are added.
+    /// There is none if that would drop a staged version that exists nowhere else.
+    fn untrack_all(&self, paths: &[&BStr], pattern: Option<&str>) -> Result<Option<FixScript>> {
         for path in paths {
-            needs_force |= self.is_edited_after_staging(path)?;
+            if self.is_edited_after_staging(path)? {
+                return Ok(None);
+            }
         }
-        let script = self.script().untrack_all(paths, needs_force);
-        Ok(match pattern {
+        let script = self.script().untrack_all(paths, false);
+        Ok(Some(match pattern {
             Some(pattern) => script.append(".gitignore", &["", pattern]),
             None => script,
-        })
+        }))
     }
 
     /// Starts a fix that runs in the project's folder.

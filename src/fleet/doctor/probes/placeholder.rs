@@ -1,7 +1,7 @@
 //! Finds files that exist but were never written, for the `placeholder` rule.
 
 use super::{ProbeInput, Problem, documents, workflows};
-use crate::error::Result;
+use crate::{error::Result, project::files::ProjectFiles};
 
 /// A phrase from the README of each common generator.
 const GENERATED_READMES: &[&str] = &[
@@ -27,6 +27,12 @@ const MAX_GENERATED_BYTES: usize = 7000;
 /// The blanks in the copyright line of a licence's template, in lower case.
 const LICENSE_BLANKS: &[&str] =
     &["[year]", "<year>", "{year}", "[fullname]", "<copyright holder", "todo: add your license"];
+
+/// Returns the path of each file that this rule reads.
+pub fn judged_files(files: &ProjectFiles) -> Vec<String> {
+    let is_judged = |name: &&String| documents::is_readme(name) || documents::is_license(name) || *name == ".gitignore";
+    files.root_listing().keys().filter(is_judged).cloned().chain(workflows::paths(files)).collect()
+}
 
 pub fn unfinished_files(input: &ProbeInput) -> Result<Vec<Problem>> {
     let files = input.files;

@@ -27,6 +27,10 @@ impl Problem {
         Self { fix: Some(script.finish()), ..self }
     }
 
+    pub fn with_optional_fix(self, script: Option<FixScript>) -> Self {
+        Self { fix: script.map(FixScript::finish), ..self }
+    }
+
     /// Names the file or folder that has the problem, relative to the project's root.
     pub fn with_path(self, path: impl ToString) -> Self {
         Self { path: Some(path.to_string()), ..self }

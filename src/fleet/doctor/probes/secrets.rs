@@ -135,7 +135,7 @@ fn describe_leak(leak: &Leak, repo: &Repo) -> Problem {
 fn tokens_in_remotes(repo: &Repo) -> Vec<Problem> {
     let (config_file, remotes) = repo.unredacted_remotes();
     let mut problems = Vec::new();
-    for (name, url) in remotes {
+    for (key, url) in remotes {
         let Some(parsed) = url.to_str().ok().and_then(|url| url::Url::parse(url).ok()) else { continue };
         let is_token =
             || !secrets::scan(&FileKind::of(""), format!("token = '{}'", parsed.username()).as_bytes()).is_empty();
@@ -147,12 +147,12 @@ fn tokens_in_remotes(repo: &Repo) -> Vec<Problem> {
         let line = config.lines().position(|line| line.contains_str(url)).unwrap_or(0) + 1;
         let advice = format!(
             "Any program that reads the repository sees it. Keep it in a credential helper instead, and run \
-             `git -C {} remote set-url {} {}`.",
+             `git -C {} config {} {}`.",
             quote(repo.root()),
-            quote_bytes(name),
-            quote(redact::urls(parsed.as_str()))
+            quote_bytes(key),
+            quote(redact::urls(&parsed[..url::Position::AfterPath]))
         );
-        let title = format!("The URL of the remote {name} holds a password or a token");
+        let title = format!("The URL in {key} holds a password or a token");
         problems.push(Problem::new(title, advice).with_path(".git/config").with_line(line));
     }
     problems

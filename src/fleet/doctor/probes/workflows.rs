@@ -15,6 +15,9 @@ const FOLDER: &str = ".github/workflows";
 /// The owners of the actions that GitHub itself publishes.
 const GITHUB_OWNERS: [&str; 2] = ["actions", "github"];
 
+/// The words that suggest that a workflow uses its token to write.
+const WRITING_WORDS: [&str; 7] = ["TOKEN", "github.token", "publish", "deploy", "release", "pages", "ghp-import"];
+
 /// A pattern for the contexts that whoever opens an issue or a pull request can write.
 static UNTRUSTED_CONTEXT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x-u) github\.(?: head_ref | event\.(?:
@@ -118,15 +121,23 @@ impl Workflow<'_> {
         let advice = "Its token may then be able to write to the repository. Set `permissions:` to the least that the jobs need.";
         let problem = self.problem(job.line.saturating_sub(1).max(1), "has a job with no `permissions`", advice);
 
-        // The fix is safe only if nothing in the workflow can be using the token to write.
+        // The fix is safe only if nothing in the workflow seems to be using the token to write.
         let only_reads = |(_, action): (usize, &str)| {
             ["actions/checkout@", "actions/setup-", "actions/cache", "actions/upload-artifact@"]
                 .iter()
                 .any(|start| action.starts_with(start))
         };
-        let may_write = ["git push", "TOKEN", "github.token", "publish", "deploy", "release"]
-            .iter()
-            .any(|sign| self.text.contains(sign));
+        // A script of the project's own may push with the credentials that the checkout leaves behind.
+        let runs_script = |script: &str| {
+            script.split_whitespace().any(|word| {
+                word.ends_with(".sh")
+                    || word.ends_with(".py")
+                    || (word.starts_with("./") && word.len() > 5 && !word.ends_with('w'))
+            })
+        };
+        let mut scripts = self.steps().filter_map(|step| step.get("run")?.text());
+        let may_write = WRITING_WORDS.iter().any(|word| self.text.contains(word))
+            || scripts.any(|script| script.contains("push") || script.contains("git ") || runs_script(script));
         let takes_new_key = self.text.lines().any(|line| line.starts_with("jobs:"))
             && !self.text.contains("\n...")
             && self.text.matches("\n---").count() == 0;

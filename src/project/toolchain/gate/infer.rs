@@ -35,26 +35,28 @@ fn cover(files: &ProjectFiles, packages: &[Package], purpose: Purpose) -> Vec<St
     let target = if is_root_scripted { None } else { Target::find(files, purpose) };
 
     let mut steps = Vec::new();
-    // This holds the packages that some step checks. Those higher up come first.
-    let mut checked: Vec<&Package> = Vec::new();
+    let mut by_dir: HashMap<&str, Vec<&Package>> = HashMap::new();
+    // This holds the manifests of the packages that some step checks. Packages that are higher up come first.
+    let mut checked: HashSet<&str> = HashSet::new();
     for package in packages {
-        if is_part_of_another(package, packages) {
+        by_dir.entry(&package.dir).or_default().push(package);
+        let dirs_above = package.dir_and_ancestors(files).skip(1);
+        let above: Vec<&Package> = dirs_above.filter_map(|dir| by_dir.get(dir.as_str())).flatten().copied().collect();
+        if is_part_of_another(package, &above) {
             continue;
         }
         let is_in_target = target.as_ref().is_some_and(|target| target.covers(package, || has_script(package)));
-        let parents: Vec<&Package> = checked
-            .iter()
-            .copied()
-            .filter(|parent| parent.toolchain == package.toolchain && parent.relative(&package.dir).is_some())
-            .collect();
+        let is_checked_parent =
+            |parent: &&Package| parent.toolchain == package.toolchain && checked.contains(parent.manifest.as_str());
+        let parents: Vec<&Package> = above.iter().copied().filter(is_checked_parent).collect();
         if is_in_target || parents.iter().any(|parent| covers(files, parent, package, purpose)) {
-            checked.push(package);
+            checked.insert(&package.manifest);
             continue;
         }
 
-        let own_steps = package_steps::infer(files, package, packages, purpose, !parents.is_empty());
+        let own_steps = package_steps::infer(files, package, &above, purpose, !parents.is_empty());
         if !own_steps.is_empty() {
-            checked.push(package);
+            checked.insert(&package.manifest);
         }
         steps.extend(own_steps.into_iter().map(|step| Step { toolchain: Some(package.toolchain), ..step }));
     }
@@ -62,8 +64,8 @@ fn cover(files: &ProjectFiles, packages: &[Package], purpose: Purpose) -> Vec<St
 }
 
 /// Returns whether a package above this one builds it, as Flutter builds the Gradle project in `android`.
-fn is_part_of_another(package: &Package, packages: &[Package]) -> bool {
-    packages.iter().any(|parent| {
+fn is_part_of_another(package: &Package, above: &[&Package]) -> bool {
+    above.iter().any(|parent| {
         let Some(relative) = parent.relative(&package.dir) else { return false };
         let first_folder = relative.split('/').next().unwrap_or(relative);
         let is_foreign = parent.toolchain != package.toolchain;

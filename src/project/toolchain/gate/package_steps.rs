@@ -15,12 +15,12 @@ use crate::{
 #[rustfmt::skip]
 const WORKSPACE_WORDS: &[&str] = &["--workspaces", "-ws", "workspaces", "-r", "--recursive", "turbo", "nx", "lerna"];
 
-/// Returns the commands for one of `packages`. `has_checked_parent` says that a command already runs in a folder above
+/// Returns the commands for a package that lies below those in `above`. `has_checked_parent` says that a command already runs in a folder above
 /// it, in which case a Node package adds only a script of its own.
 pub fn infer(
     files: &ProjectFiles,
     package: &Package,
-    packages: &[Package],
+    above: &[&Package],
     purpose: Purpose,
     has_checked_parent: bool,
 ) -> Vec<Step> {
@@ -29,7 +29,7 @@ pub fn infer(
         Purpose::Audit => audit_step(files, package),
         _ if let Some(name) = script_name(files, package, purpose) => Some(script_step(files, package, name)),
         Purpose::Check if package.toolchain == Toolchain::NODE && !has_checked_parent => {
-            let steps = typescript::steps(files, package, packages);
+            let steps = typescript::steps(files, package, above);
             if !steps.is_empty() || test_script_rewrites_source(files, package) {
                 return steps;
             }

@@ -43,14 +43,11 @@ impl Config {
     }
 }
 
-/// Returns the commands that check `package`, which is one of `packages`. There are none if it does not use TypeScript.
-pub fn steps(files: &ProjectFiles, package: &Package, packages: &[Package]) -> Vec<Step> {
-    let provides_compiler = |other: &Package| {
-        let is_at_or_above = other.dir == package.dir || other.relative(&package.dir).is_some();
-        other.toolchain == Toolchain::NODE && is_at_or_above && other.info(files).has_typescript
-    };
+/// Returns the commands that check `package`, which lies below those in `above`. There are none if it does not use TypeScript.
+pub fn steps(files: &ProjectFiles, package: &Package, above: &[&Package]) -> Vec<Step> {
+    let provides_compiler = |other: &Package| other.toolchain == Toolchain::NODE && other.info(files).has_typescript;
     let Some(config) = Config::read(files, &package.file("tsconfig.json")) else { return Vec::new() };
-    if !packages.iter().any(provides_compiler) {
+    if !provides_compiler(package) && !above.iter().copied().any(provides_compiler) {
         return Vec::new();
     }
     let tsc = |arguments: &[&str]| {
