@@ -25,7 +25,7 @@ pub fn measure(bench: &Bench, repositories: &[Repository]) -> Result<()> {
     let cold = |flags: &[&'static str]| [&["sh", "-c", WITHOUT_CACHE, "sh"], &doctor[..], flags].concat();
     let ripsecrets = ["sh", "-c", "ripsecrets fleet; [ $? -le 1 ]"];
     let [peer, secrets, all] =
-        bench.medians(7, [&ripsecrets, &cold(&["--only", "secrets,credentials"]), &cold(&[])])?;
+        bench.medians(1, [&ripsecrets, &cold(&["--only", "secrets,credentials"]), &cold(&[])])?;
     println!(
         "cold: ripsecrets {peer:.0} ms, the scan {secrets:.0} ms ({:.2}), every rule {all:.0} ms ({:.2})",
         secrets / peer,

@@ -18,7 +18,7 @@ use crate::{
         Project, RepoFile,
         files::ProjectFiles,
         git::Git,
-        toolchain::{Package, gate::Purpose},
+        toolchain::{Package, gate::Purpose, toolchains},
     },
     sys::{clock::parse_duration, redact, shell::quote},
 };
@@ -156,6 +156,9 @@ impl Check {
             return Ok(skipped(Some(gate), SkipReason::NeedsInfer));
         }
         gate.verify_dir(project)?;
+        if self.audit {
+            warn_of_unaudited(project, &packages, cx);
+        }
         if self.dry_run {
             return Ok(skipped(Some(gate), SkipReason::DryRun));
         }
@@ -208,6 +211,16 @@ impl Check {
             cx.events.warn(&warning);
         }
         Ok(Gate::find_for(self.purpose(), project, &repo_file, files, packages))
+    }
+}
+
+/// Warns of each toolchain that has no auditor, because an audit that passes says nothing about it.
+fn warn_of_unaudited(project: &Project, packages: &[Package], cx: &Context) {
+    for toolchain in toolchains(packages) {
+        if toolchain.managers().all(|manager| manager.audit.is_none()) {
+            cx.events
+                .warn(&format!("{}: {toolchain} has no auditor, so its dependencies are not audited", project.name));
+        }
     }
 }
 

@@ -145,7 +145,6 @@ pub struct UserMessage {
 
 /// One entry in a conversation's history.
 #[derive(Clone)]
-#[expect(clippy::large_enum_variant, reason = "most messages are the large kind")]
 pub enum Message {
     User(UserMessage),
     Model(Exchange),

@@ -27,7 +27,9 @@ fn commands(script: &str, flags: &str) -> Vec<String> {
 fn an_inferred_gate_covers_every_package_once() {
     let lint = r#"'{"lint": "eslint ."}'"#;
     let typescript = r#"put package.json '{"devDependencies": {"typescript": "5"}}'"#;
-    let cases: [(String, &[&str]); 10] = [
+    let standalone = "CMakeLists.txt 'cmake_minimum_required(VERSION 3.10) project(a)'";
+    let cmake_root = &commands("put CMakeLists.txt", "")[0];
+    let cases: [(String, &[&str]); 17] = [
         (format!("scripts api {lint}; scripts web {lint}"), &["./api: npm run lint", "./web: npm run lint"]),
         (format!("scripts . {lint}; scripts packages/a {lint}"), &[".: npm run lint", "./packages/a: npm run lint"]),
         (
@@ -59,6 +61,19 @@ fn an_inferred_gate_covers_every_package_once() {
             &[".: npx --no-install tsc --noEmit --project"],
         ),
         (r#"scripts . '{"test": "node sums.js"}'"#.to_owned(), &[".: npm run test"]),
+        ("put package.json {}; put public/plugins/editor/composer.json {}".to_owned(), &[]),
+        ("put go.mod; put Makefile 'lint:\n\tgofmt -l .'".to_owned(), &[".: go vet ./..."]),
+        ("put build.gradle; put gradlew".to_owned(), &[".: sh ./gradlew --no-daemon --quiet assemble"]),
+        (
+            r#"put main.tf 'source = "./modules/used"'; put modules/used/a.tf; put modules/idle/a.tf"#.to_owned(),
+            &[".: terraform validate -no-color", "./modules/idle: terraform validate -no-color"],
+        ),
+        (
+            "put App/App.csproj; put App.Tests/T.csproj Microsoft.NET.Test.Sdk; put tests/data/x.csproj".to_owned(),
+            &["./App: dotnet build --nologo ./App.csproj", "./App.Tests: dotnet build --nologo ./T.csproj"],
+        ),
+        (format!("put CMakeLists.txt 'add_subdirectory(a)'; put a/{standalone}; put b/CMakeLists.txt"), &[cmake_root]),
+        (format!("put CMakeLists.txt; put a/{standalone}"), &[cmake_root, &cmake_root.replacen('.', "./a", 1)]),
     ];
     for (script, expected) in cases {
         assert_eq!(commands(&script, ""), expected, "{script}");
@@ -76,6 +91,29 @@ fn tests_and_audits_are_declared_or_inferred() {
         [".: pnpm audit", "./api: govulncheck ./..."]
     );
     assert_eq!(commands("put pom.xml", "--audit"), [""; 0]);
+    assert_eq!(commands("put CMakeLists.txt 'enable_testing()'", "--tests").len(), 1);
+
+    // unittest does not look into a folder that is not a package.
+    let nested = "put requirements.txt; put tests/unit/test_a.py 'import unittest'";
+    assert_eq!(commands(nested, "--tests"), [".: python3 -B -m pytest -q"]);
+    let as_package = format!("{nested}; put tests/unit/__init__.py");
+    assert_eq!(commands(&as_package, "--tests"), [".: python3 -B -m unittest discover"]);
+}
+
+#[test]
+fn an_audit_names_the_toolchains_that_it_leaves_out() {
+    let run = World::with_app("start; put Gemfile; put Package.swift").chime("check app --audit --dry-run");
+    assert!(run.stderr.contains("swift has no auditor"), "{}", run.stderr);
+}
+
+#[test]
+fn a_missing_program_in_a_makefile_exits_4_and_a_typo_in_an_import_exits_1() {
+    let world = World::with_app("start; put Makefile 'lint:\n\tabsent-linter run'");
+    assert!(world.only_project("check app", 4)["error"]["message"].as_str().unwrap().contains("`absent-linter`"));
+
+    world.write("app/pyproject.toml", "[project]\nname = \"x\"\n");
+    world.write("app/Makefile", "lint:\n\t@echo \"No module named 'x.typo'\"; false\n");
+    world.json("check app", 1);
 }
 
 /// Returns a project with two packages, and an `npm` that runs the package's file `lint.sh`.
@@ -118,6 +156,9 @@ fn a_guessed_gate_yields_to_a_declared_one_and_a_chosen_gate_does_not() {
     let world = two_packages();
     world.json("projects add app", 0);
     assert_eq!(world.only_project("check app", 0)["source"], "registry");
+    world.write("app/api/package.json", "{}");
+    world.write("app/web/package.json", "{}");
+    assert_eq!(world.only_project("check app", 2)["reason"], "no-gate");
     world.write("app/.chime.json", r#"{"check": ["false"]}"#);
     assert_eq!(world.only_project("check app", 1)["source"], "repository");
 

@@ -21,14 +21,29 @@ const AUDIT_ERRORS: &[&str] = &[
     "fetching vulnerabilities", "NU1900", "NU1905", "Failed to download", "failed to download",
 ];
 
+/// The words that follow a program's name when make or a shell cannot find it.
+const NOT_FOUND_ENDINGS: &[&str] = &[": not found", ": command not found", ": No such file or directory"];
+
 /// Returns the error for a gate whose failed `run` shows that dependencies are not installed.
 pub fn missing_in_output(gate: &Gate, run: &GateRun, files: &ProjectFiles, packages: &[Package]) -> Option<Error> {
     let mut own_packages = gate.commands().iter().flat_map(|step| step.packages(files, packages));
-    own_packages.find_map(|package| {
+    let missing_dependency = own_packages.find_map(|package| {
         let signs = &package.toolchain.row().missing;
         let install = signs.iter().find_map(|sign| remedy(sign, &run.output, package, files))?;
         Some(missing_error(gate, package, install, files))
-    })
+    });
+    missing_dependency.or_else(|| missing_in_recipe(gate, run))
+}
+
+/// Returns the error for a target of make or just that calls a program that is not installed.
+fn missing_in_recipe(gate: &Gate, run: &GateRun) -> Option<Error> {
+    run.tail.iter().find(|line| line.ends_with("] Error 127") || line.ends_with("with exit code 127"))?;
+    let program = run.tail.iter().rev().find_map(|line| {
+        let start = NOT_FOUND_ENDINGS.iter().find_map(|ending| line.strip_suffix(ending))?;
+        start.rsplit(' ').next().filter(|program| !program.contains('/'))
+    })?;
+    let message = format!("`{}` cannot run, because `{program}` is not installed", gate.command_line());
+    Some(Error::new(Code::MissingProgram, message, "install it, or add its folder to PATH"))
 }
 
 /// Improves the error for a gate whose program was not found, if chime knows what installs that program.

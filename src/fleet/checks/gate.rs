@@ -107,7 +107,7 @@ impl Gate {
             Some(gate) if gate.command == saved.command && gate.dir == saved.dir => {
                 Some(Self { steps: gate.steps, needs: gate.needs, toolchain: gate.toolchain, ..saved })
             }
-            inferred => inferred.or(Some(saved)),
+            inferred => inferred,
         }
     }
 

@@ -108,10 +108,10 @@ pub(super) fn locate(finding: &Finding, files: &ProjectFiles) -> Option<(String,
         }
     }
 
-    let names = files.root_listing().iter().filter(|(_, is_dir)| !**is_dir).map(|(name, _)| name);
+    let mut names = files.root_listing().iter().filter(|(_, is_dir)| !**is_dir).map(|(name, _)| name);
     let readme = names.clone().find(|name| documents::is_readme(name) && files.is_tracked(name));
     let file = readme.map(|name| in_repository(name.as_bytes())).or_else(|| first_file_in(""));
-    file.or_else(|| names.cloned().next()).map(|file| (file, 1))
+    file.or_else(|| names.next().cloned()).map(|file| (file, 1))
 }
 
 fn level(severity: Severity) -> &'static str {

@@ -22,6 +22,8 @@ pub struct Condition {
     omits: Option<String>,
     /// Text that is in every test file.
     tests_mention: Option<String>,
+    /// A file that is in every folder on the way to a test file, apart from `test` or `tests` beside the manifest.
+    test_folders_have: Option<String>,
     lockfile: Option<LockfileState>,
 }
 
@@ -38,14 +40,22 @@ impl Condition {
             Some(name) => files.read(&package.file(name)).is_some_and(|content| content.contains(text)),
             None => package.manifests_text(files).contains(text),
         };
+        let tests = || package.test_files(files).filter(|path| files::is_named_as_test(path));
         let tests_mention = |text: &String| {
-            let mut tests = package.test_files(files).filter(|path| files::is_named_as_test(path)).take(MAX_TEST_FILES);
-            tests.all(|path| files.read(path).is_some_and(|content| content.contains(text)))
+            tests().take(MAX_TEST_FILES).all(|path| files.read(path).is_some_and(|content| content.contains(text)))
+        };
+        let test_folders_have = |name: &String| {
+            let paths = tests().filter_map(|path| package.relative(path));
+            let mut folders = paths.flat_map(|path| path.match_indices('/').map(|(slash, _)| &path[..slash]));
+            folders.all(|folder| {
+                matches!(folder, "test" | "tests") || files.has(&package.file(&files::join(folder, name)))
+            })
         };
         self.holds_in(&package.dir, files)
             && self.mentions.as_ref().is_none_or(mentions)
             && self.omits.as_ref().is_none_or(|text| !package.manifests_text(files).contains(text))
             && self.tests_mention.as_ref().is_none_or(tests_mention)
+            && self.test_folders_have.as_ref().is_none_or(test_folders_have)
             && self.lockfile.is_none_or(|state| match state {
                 LockfileState::Present => !package.lockfiles(files).is_empty(),
                 LockfileState::Ignored => package.ignores_lockfile(files),

@@ -25,7 +25,7 @@ impl Package {
             let path = path.strip_suffix(XCODE_PROJECT_FILE).map_or(path, |folder| folder.trim_end_matches('/'));
             let (dir, name) = files::split(path);
             if let Some(kind) = classify_manifest(name)
-                && may_be_package(dir)
+                && (may_be_package(dir) || is_test_package(kind.toolchain, path, files))
             {
                 manifests.push((depth(dir), dir, kind, path));
             }
@@ -86,9 +86,17 @@ fn may_be_package(dir: &str) -> bool {
     let mut parent = "";
     dir.split('/').all(|folder| {
         let is_member = MONOREPO_FOLDERS.contains(&parent) && folder.contains('-') && !folder.starts_with('.');
+        let is_served_copy = ASSET_FOLDERS.contains(&parent);
         parent = folder;
-        is_member || may_hold_package(folder)
+        is_member || (may_hold_package(folder) && !is_served_copy)
     })
+}
+
+/// Returns whether `manifest` is that of a project's own tests, in a toolchain that keeps them in a package.
+fn is_test_package(toolchain: Toolchain, manifest: &str, files: &ProjectFiles) -> bool {
+    let Some(pattern) = &toolchain.row().test_package else { return false };
+    !files::is_third_party(manifest)
+        && files.read(manifest).is_some_and(|text| pattern.regex().is_match(text.as_bytes()))
 }
 
 fn may_hold_package(folder_name: &str) -> bool {

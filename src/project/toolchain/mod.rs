@@ -53,7 +53,7 @@ impl Toolchain {
     }
 
     /// Returns the package managers that a lockfile can identify.
-    fn managers(self) -> impl Iterator<Item = &'static PackageManager> {
+    pub fn managers(self) -> impl Iterator<Item = &'static PackageManager> {
         self.row().managers.iter().filter(|manager| manager.condition.is_none())
     }
 }

@@ -3,7 +3,10 @@
 use std::{cell::OnceCell, iter};
 
 use super::{ManifestInfo, PackageManager, Toolchain, classify_manifest};
-use crate::project::files::{self, ProjectFiles};
+use crate::{
+    project::files::{self, ProjectFiles},
+    sys::pattern::Pattern,
+};
 
 /// The file that holds the settings of an Xcode project, which is itself a folder.
 pub(super) const XCODE_PROJECT_FILE: &str = "project.pbxproj";
@@ -48,6 +51,11 @@ impl Package {
             let texts: Vec<String> = self.manifest_files(files).iter().filter_map(|path| files.read(path)).collect();
             texts.join("\n")
         })
+    }
+
+    /// Returns whether there is a `pattern`, and the manifests match it.
+    pub fn manifests_match(&self, files: &ProjectFiles, pattern: Option<&Pattern>) -> bool {
+        pattern.is_some_and(|pattern| pattern.regex().is_match(self.manifests_text(files).as_bytes()))
     }
 
     /// Returns the path, relative to the project's root, of a file beside the manifest.
@@ -134,10 +142,11 @@ impl Package {
 
     /// Returns whether the package has any test, in a file of its own or inside a source file.
     pub fn has_tests(&self, files: &ProjectFiles) -> bool {
-        if self.test_files(files).next().is_some() {
+        let row = self.toolchain.row();
+        if self.test_files(files).next().is_some() || self.manifests_match(files, row.declares_tests.as_ref()) {
             return true;
         }
-        let Some(marker) = &self.toolchain.row().inline_tests else { return false };
+        let Some(marker) = &row.inline_tests else { return false };
         let mut sources = files.paths().filter(|path| self.relative(path).is_some() && self.toolchain.is_source(path));
         sources.any(|path| files.read(path).is_some_and(|text| text.contains(marker)))
     }

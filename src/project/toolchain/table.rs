@@ -29,9 +29,15 @@ pub struct Row {
     pub source_weight: Option<f64>,
     /// The text that marks a test inside an ordinary source file.
     pub inline_tests: Option<String>,
+    /// A pattern that the manifests match if they declare tests, whatever the tests' files are called.
+    pub declares_tests: Option<Pattern>,
+    /// A pattern for a manifest that is a package although it is in a folder of tests.
+    pub test_package: Option<Pattern>,
 
     /// The purposes for which a package's command also covers the toolchain's packages below it.
     pub covers_nested: Vec<Purpose>,
+    /// A pattern for the manifests of a package that `covers_nested` does not apply to.
+    pub standalone: Option<Pattern>,
     /// How the manifests name the other packages that their commands cover.
     pub members: Option<Members>,
     /// The subfolders whose manifests are parts of the package, such as the Android half of a mobile app.
@@ -215,7 +221,8 @@ mod tests {
             assert!(row.managers.last().is_some_and(|default| default.condition.is_none()), "{}", row.name);
             assert!(row.managers.iter().all(|manager| manager.lockfiles.is_empty() == manager.lock.is_empty()));
 
-            let optional = [&row.version, &row.dependencies, &row.library, &row.application].into_iter().flatten();
+            let optional = [&row.version, &row.dependencies, &row.library, &row.application].into_iter();
+            let optional = optional.chain([&row.standalone, &row.declares_tests, &row.test_package]).flatten();
             let members = row.members.iter().map(|members| &members.pattern);
             for pattern in optional.chain(members).chain(row.missing.iter().map(|missing| &missing.output)) {
                 assert!(!pattern.regex().is_match(b""), "{}", pattern.source);

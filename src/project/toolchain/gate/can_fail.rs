@@ -66,6 +66,8 @@ fn command_can_fail(command: &str, has_pipefail: bool, named_script: &dyn Fn(&st
         ["sh" | "bash", "-c", ..] => command
             .split_once("-c")
             .is_some_and(|(_, line)| line_can_fail(line.trim().trim_matches(['"', '\'']), named_script)),
+        // These list the files that need formatting, and succeed all the same.
+        ["gofmt" | "goimports", ..] => false,
         ["run-s" | "run-p" | "npm-run-all", ref names @ ..] => {
             names.iter().any(|name| named_script(name).unwrap_or(true))
         }

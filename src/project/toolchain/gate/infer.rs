@@ -79,7 +79,8 @@ fn covers(files: &ProjectFiles, parent: &Package, package: &Package, purpose: Pu
     if purpose == Purpose::Audit && !package.manager(files).lockfiles.is_empty() {
         return package.lockfiles(files).iter().all(|(_, path)| package.relative(path).is_none());
     }
-    parent.toolchain.row().covers_nested.contains(&purpose)
+    let row = parent.toolchain.row();
+    (row.covers_nested.contains(&purpose) && !package.manifests_match(files, row.standalone.as_ref()))
         || parent.info(files).members.contains(&package.dir)
         || (parent.toolchain == Toolchain::NODE && package_steps::script_runs_in_members(files, parent, purpose))
 }

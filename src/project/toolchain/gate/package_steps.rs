@@ -15,8 +15,8 @@ use crate::{
 #[rustfmt::skip]
 const WORKSPACE_WORDS: &[&str] = &["--workspaces", "-ws", "workspaces", "-r", "--recursive", "turbo", "nx", "lerna"];
 
-/// Returns the commands for a package that lies below those in `above`. `has_checked_parent` says that a command already runs in a folder above
-/// it, in which case a Node package adds only a script of its own.
+/// Returns the commands for a package that lies below those in `above`. `has_checked_parent` says that a command
+/// already runs in a folder above it, in which case a Node package adds only a script of its own.
 pub fn infer(
     files: &ProjectFiles,
     package: &Package,
@@ -103,15 +103,17 @@ fn script_step(files: &ProjectFiles, package: &Package, name: &str) -> Step {
 }
 
 fn table_step(files: &ProjectFiles, package: &Package, commands: &'static [Command]) -> Option<Step> {
+    let command = commands.iter().find(|command| command.condition.holds_for(package, files))?;
+    let mut step = Step { needs: command.needs.as_deref(), ..toolchain_step(package, &command.run) };
+
     // A wrapper such as `gradlew` often loses its executable bit on the way from Windows.
-    let can_start = |command: &Command| match command.run[0].strip_prefix("./") {
-        Some(name) => {
-            files.path().join(package.file(name)).metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
-        }
-        None => true,
+    let lacks_permission = |name: &str| {
+        files.path().join(package.file(name)).metadata().is_ok_and(|file| file.permissions().mode() & 0o100 == 0)
     };
-    let command = commands.iter().find(|command| command.condition.holds_for(package, files) && can_start(command))?;
-    Some(Step { needs: command.needs.as_deref(), ..toolchain_step(package, &command.run) })
+    if step.command[0].strip_prefix("./").is_some_and(lacks_permission) {
+        step.command.insert(0, "sh".to_owned());
+    }
+    Some(step)
 }
 
 fn audit_step(files: &ProjectFiles, package: &Package) -> Option<Step> {

@@ -43,7 +43,8 @@ impl Config {
     }
 }
 
-/// Returns the commands that check `package`, which lies below those in `above`. There are none if it does not use TypeScript.
+/// Returns the commands that check `package`, which lies below those in `above`. There are none if it does not use
+/// TypeScript.
 pub fn steps(files: &ProjectFiles, package: &Package, above: &[&Package]) -> Vec<Step> {
     let provides_compiler = |other: &Package| other.toolchain == Toolchain::NODE && other.info(files).has_typescript;
     let Some(config) = Config::read(files, &package.file("tsconfig.json")) else { return Vec::new() };
