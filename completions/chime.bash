@@ -5,7 +5,7 @@ _chime() {
     [[ "$current" == -* ]] && return 0
     case "$previous" in
         --project) command=" status " ;;
-        --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --attach | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --effort | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --only | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --start | --tag | --target | --tasks | --text | --tier | --time-limit | --timeout | --title | --to | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
+        --accept | --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --attach | --author | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --check | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --effort | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --older | --only | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --sort | --start | --tag | --target | --tasks | --test | --text | --tier | --time-limit | --timeout | --title | --to | --untag | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
     esac
     for (( at = 1; at < COMP_CWORD; at++ )); do
         word="${COMP_WORDS[at]}"
@@ -16,8 +16,8 @@ _chime() {
         esac
     done
     case "$command" in
-        " status "* | " doctor "* | " check "* | " health "* | " iterate "* | " self-iterate "* | " tasks import doctor "* | " memory show "* | " memory list "*) with_folders=yes ;;
-        " projects show "* | " projects remove "* | " wiki show "* | " wiki remove "* | " agents show "* | " agents run "*) ;;
+        " status "* | " fetch "* | " pull "* | " exec "* | " branches "* | " disk "* | " log "* | " doctor "* | " check "* | " health "* | " iterate "* | " self-iterate "* | " tasks import doctor "* | " memory show "* | " memory list "*) with_folders=yes ;;
+        " projects show "* | " projects path "* | " projects remove "* | " wiki show "* | " wiki remove "* | " agents show "* | " agents run "*) ;;
         *) return 0 ;;
     esac
     [[ -z "$current" ]] && COMPREPLY=()
@@ -63,6 +63,9 @@ _chime_flags() {
             chime,ask-parent)
                 cmd="chime__subcmd__ask__subcmd__parent"
                 ;;
+            chime,branches)
+                cmd="chime__subcmd__branches"
+                ;;
             chime,briefing)
                 cmd="chime__subcmd__briefing"
                 ;;
@@ -90,6 +93,9 @@ _chime_flags() {
             chime,cost)
                 cmd="chime__subcmd__cost"
                 ;;
+            chime,disk)
+                cmd="chime__subcmd__disk"
+                ;;
             chime,doctor)
                 cmd="chime__subcmd__doctor"
                 ;;
@@ -98,6 +104,12 @@ _chime_flags() {
                 ;;
             chime,estimate)
                 cmd="chime__subcmd__estimate"
+                ;;
+            chime,exec)
+                cmd="chime__subcmd__exec"
+                ;;
+            chime,fetch)
+                cmd="chime__subcmd__fetch"
                 ;;
             chime,file)
                 cmd="chime__subcmd__file"
@@ -122,6 +134,9 @@ _chime_flags() {
                 ;;
             chime,ledger)
                 cmd="chime__subcmd__ledger"
+                ;;
+            chime,log)
+                cmd="chime__subcmd__log"
                 ;;
             chime,login)
                 cmd="chime__subcmd__login"
@@ -149,6 +164,9 @@ _chime_flags() {
                 ;;
             chime,projects)
                 cmd="chime__subcmd__projects"
+                ;;
+            chime,pull)
+                cmd="chime__subcmd__pull"
                 ;;
             chime,redo)
                 cmd="chime__subcmd__redo"
@@ -321,6 +339,9 @@ _chime_flags() {
             chime__subcmd__help,ask-parent)
                 cmd="chime__subcmd__help__subcmd__ask__subcmd__parent"
                 ;;
+            chime__subcmd__help,branches)
+                cmd="chime__subcmd__help__subcmd__branches"
+                ;;
             chime__subcmd__help,briefing)
                 cmd="chime__subcmd__help__subcmd__briefing"
                 ;;
@@ -348,6 +369,9 @@ _chime_flags() {
             chime__subcmd__help,cost)
                 cmd="chime__subcmd__help__subcmd__cost"
                 ;;
+            chime__subcmd__help,disk)
+                cmd="chime__subcmd__help__subcmd__disk"
+                ;;
             chime__subcmd__help,doctor)
                 cmd="chime__subcmd__help__subcmd__doctor"
                 ;;
@@ -356,6 +380,12 @@ _chime_flags() {
                 ;;
             chime__subcmd__help,estimate)
                 cmd="chime__subcmd__help__subcmd__estimate"
+                ;;
+            chime__subcmd__help,exec)
+                cmd="chime__subcmd__help__subcmd__exec"
+                ;;
+            chime__subcmd__help,fetch)
+                cmd="chime__subcmd__help__subcmd__fetch"
                 ;;
             chime__subcmd__help,file)
                 cmd="chime__subcmd__help__subcmd__file"
@@ -380,6 +410,9 @@ _chime_flags() {
                 ;;
             chime__subcmd__help,ledger)
                 cmd="chime__subcmd__help__subcmd__ledger"
+                ;;
+            chime__subcmd__help,log)
+                cmd="chime__subcmd__help__subcmd__log"
                 ;;
             chime__subcmd__help,login)
                 cmd="chime__subcmd__help__subcmd__login"
@@ -407,6 +440,9 @@ _chime_flags() {
                 ;;
             chime__subcmd__help,projects)
                 cmd="chime__subcmd__help__subcmd__projects"
+                ;;
+            chime__subcmd__help,pull)
+                cmd="chime__subcmd__help__subcmd__pull"
                 ;;
             chime__subcmd__help,redo)
                 cmd="chime__subcmd__help__subcmd__redo"
@@ -720,14 +756,26 @@ _chime_flags() {
             chime__subcmd__help__subcmd__projects,add)
                 cmd="chime__subcmd__help__subcmd__projects__subcmd__add"
                 ;;
+            chime__subcmd__help__subcmd__projects,clone)
+                cmd="chime__subcmd__help__subcmd__projects__subcmd__clone"
+                ;;
             chime__subcmd__help__subcmd__projects,list)
                 cmd="chime__subcmd__help__subcmd__projects__subcmd__list"
+                ;;
+            chime__subcmd__help__subcmd__projects,path)
+                cmd="chime__subcmd__help__subcmd__projects__subcmd__path"
+                ;;
+            chime__subcmd__help__subcmd__projects,prune)
+                cmd="chime__subcmd__help__subcmd__projects__subcmd__prune"
                 ;;
             chime__subcmd__help__subcmd__projects,remove)
                 cmd="chime__subcmd__help__subcmd__projects__subcmd__remove"
                 ;;
             chime__subcmd__help__subcmd__projects,scan)
                 cmd="chime__subcmd__help__subcmd__projects__subcmd__scan"
+                ;;
+            chime__subcmd__help__subcmd__projects,set)
+                cmd="chime__subcmd__help__subcmd__projects__subcmd__set"
                 ;;
             chime__subcmd__help__subcmd__projects,show)
                 cmd="chime__subcmd__help__subcmd__projects__subcmd__show"
@@ -963,14 +1011,26 @@ _chime_flags() {
             chime__subcmd__projects,add)
                 cmd="chime__subcmd__projects__subcmd__add"
                 ;;
+            chime__subcmd__projects,clone)
+                cmd="chime__subcmd__projects__subcmd__clone"
+                ;;
             chime__subcmd__projects,list)
                 cmd="chime__subcmd__projects__subcmd__list"
+                ;;
+            chime__subcmd__projects,path)
+                cmd="chime__subcmd__projects__subcmd__path"
+                ;;
+            chime__subcmd__projects,prune)
+                cmd="chime__subcmd__projects__subcmd__prune"
                 ;;
             chime__subcmd__projects,remove)
                 cmd="chime__subcmd__projects__subcmd__remove"
                 ;;
             chime__subcmd__projects,scan)
                 cmd="chime__subcmd__projects__subcmd__scan"
+                ;;
+            chime__subcmd__projects,set)
+                cmd="chime__subcmd__projects__subcmd__set"
                 ;;
             chime__subcmd__projects,show)
                 cmd="chime__subcmd__projects__subcmd__show"
@@ -1051,7 +1111,7 @@ _chime_flags() {
 
     case "${cmd}" in
         chime)
-            opts="-C -h -V --json --color --help --version status doctor check health iterate self-iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help"
+            opts="-C -h -V --json --color --help --version status fetch pull exec branches disk log doctor check health iterate self-iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1310,6 +1370,54 @@ _chime_flags() {
                 return 0
             fi
             case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__branches)
+            opts="-j -C -h --prune --confirm --dry-run --jobs --all --root --depth --tag --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --jobs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -2057,7 +2165,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__get)
-            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2107,7 +2215,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__set)
-            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2132,7 +2240,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__unset)
-            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2189,8 +2297,60 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__disk)
+            opts="-j -C -h --older --clean --confirm --dry-run --jobs --all --root --depth --tag --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --older)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --jobs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__doctor)
-            opts="-C -h --min-score --fail-on --baseline --ci --format --skip --only --history --staged --strict --explain --no-repo-ignores --all --root --depth --tag --peer --timeout --json --color --help"
+            opts="-j -C -h --min-score --fail-on --baseline --ci --format --skip --only --history --staged --strict --explain --no-repo-ignores --jobs --fix --confirm --dry-run --infer --accept --reason --path --all --root --depth --tag --peer --timeout --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2222,6 +2382,26 @@ _chime_flags() {
                     ;;
                 --explain)
                     COMPREPLY=($(compgen -W "git secrets secrets-history credentials operation clean-tree sync unpushed artifacts lockfile gitignore readme license check-wired staleness stash conflict-markers data-files workflow-risks large-files binaries litter tracked-ignored placeholder tests ci dependency-updates" -- "${cur}"))
+                    return 0
+                    ;;
+                --jobs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --accept)
+                    COMPREPLY=($(compgen -W "git secrets secrets-history credentials operation clean-tree sync unpushed artifacts lockfile gitignore readme license check-wired staleness stash conflict-markers data-files workflow-risks large-files binaries litter tracked-ignored placeholder tests ci dependency-updates" -- "${cur}"))
+                    return 0
+                    ;;
+                --reason)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --path)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --root)
@@ -2376,6 +2556,110 @@ _chime_flags() {
                 return 0
             fi
             case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__exec)
+            opts="-j -C -h --shell --attention --timeout --dry-run --jobs --all --root --depth --tag --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --jobs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__fetch)
+            opts="-j -C -h --timeout --dry-run --jobs --all --root --depth --tag --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --jobs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -2994,7 +3278,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help)
-            opts="status doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help"
+            opts="status fetch pull exec branches disk log doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3078,6 +3362,20 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help__subcmd__ask__subcmd__parent)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__branches)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -3413,6 +3711,20 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__help__subcmd__disk)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__help__subcmd__doctor)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -3484,6 +3796,34 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help__subcmd__estimate)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__exec)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__fetch)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -4155,6 +4495,20 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__help__subcmd__log)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__help__subcmd__login)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -4618,7 +4972,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help__subcmd__projects)
-            opts="list show add remove scan"
+            opts="list show path add set remove prune scan clone"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4645,7 +4999,49 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__help__subcmd__projects__subcmd__clone)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__help__subcmd__projects__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__projects__subcmd__path)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__projects__subcmd__prune)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -4687,9 +5083,37 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__help__subcmd__projects__subcmd__set)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__help__subcmd__projects__subcmd__show)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__pull)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -6475,6 +6899,62 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__log)
+            opts="-j -C -h --since --author --jobs --all --root --depth --tag --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --author)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --jobs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__login)
             opts="-C -h --project --location --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -7494,7 +7974,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__projects)
-            opts="-C -h --json --color --help list show add remove scan"
+            opts="-C -h --json --color --help list show path add set remove prune scan clone"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -7551,6 +8031,47 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__projects__subcmd__clone)
+            opts="-j -C -h --all --tag --timeout --dry-run --jobs --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --jobs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__projects__subcmd__list)
             opts="-C -h --tag --names --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -7562,6 +8083,56 @@ _chime_flags() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__projects__subcmd__path)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__projects__subcmd__prune)
+            opts="-C -h --dry-run --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -7606,13 +8177,73 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__projects__subcmd__scan)
-            opts="-C -h --depth --save --forget --json --color --help"
+            opts="-C -h --depth --save --tag --forget --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__projects__subcmd__set)
+            opts="-C -h --tag --untag --url --name --path --check --test --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --untag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --path)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --check)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --test)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -7641,6 +8272,58 @@ _chime_flags() {
                 return 0
             fi
             case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__pull)
+            opts="-j -C -h --timeout --dry-run --jobs --all --root --depth --tag --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --jobs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -8231,12 +8914,24 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__status)
-            opts="-C -h --attention --at-risk --ignored --all --root --depth --tag --peer --timeout --json --color --help"
+            opts="-j -C -h --attention --dirty --sort --fetch --dry-run --at-risk --ignored --jobs --all --root --depth --tag --peer --timeout --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --sort)
+                    COMPREPLY=($(compgen -W "name path tag commit state fetch" -- "${cur}"))
+                    return 0
+                    ;;
+                --jobs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -j)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --root)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then

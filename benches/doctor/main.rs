@@ -185,7 +185,10 @@ fn main() -> Result<()> {
         bench.measure_scanners(&repositories)?;
     }
     if wants("speed") {
-        speed::measure(&bench, &repositories)?;
+        speed::measure_fleet(&bench, &repositories)?;
+    }
+    if wants("history") {
+        speed::measure_history(&bench, &repositories)?;
     }
     Ok(())
 }

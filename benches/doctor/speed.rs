@@ -9,7 +9,7 @@ const GIT_LOOP: &str =
     r#"printf '%s\0' fleet/* | xargs -0 -P8 -I{} git -C {} --no-optional-locks status --porcelain=v2 --branch"#;
 const WITHOUT_CACHE: &str = "rm -rf .chime/cache && exec \"$@\"";
 
-pub fn measure(bench: &Bench, repositories: &[Repository]) -> Result<()> {
+pub fn measure_fleet(bench: &Bench, repositories: &[Repository]) -> Result<()> {
     for number in 0..FLEET {
         let origin = repositories[number % repositories.len()].path.to_string_lossy();
         bench.run(&["git", "clone", "-q", &origin, &format!("fleet/{number}")])?;
@@ -31,10 +31,20 @@ pub fn measure(bench: &Bench, repositories: &[Repository]) -> Result<()> {
         secrets / peer,
         all / peer
     );
+    Ok(())
+}
 
+pub fn measure_history(bench: &Bench, repositories: &[Repository]) -> Result<()> {
     let (mut git_total, mut chime_total, mut worst) = (0.0, 0.0, 0.0_f64);
     for repository in repositories.iter().filter(|repository| repository.kind == "well-kept") {
         let path = repository.path.to_string_lossy();
+        if bench
+            .output_in(&repository.path, &["git", "rev-list", "--all", "--objects", "--missing=print"])?
+            .contains("\n?")
+        {
+            println!("  {}: skipped, because its clone lacks objects", repository.repository);
+            continue;
+        }
         let git = ["git", "-C", &path, "cat-file", "--batch-all-objects", "--batch"];
         let history = [
             "sh",

@@ -117,8 +117,20 @@ impl Page {
 
     /// Writes a table, or nothing if there are no rows.
     pub fn table<const N: usize>(&mut self, headers: [&str; N], rows: impl IntoIterator<Item = [Line; N]>) {
-        let rows: Vec<[Line; N]> = std::iter::once(headers.map(Styled::faint)).chain(rows).collect();
+        self.table_with_optional(headers, &[], rows);
+    }
+
+    /// Writes a table without those of the `optional` columns that are empty. More of them are left out, in that order,
+    /// if the table would not fit the terminal.
+    pub fn table_with_optional<const N: usize>(
+        &mut self,
+        headers: [&str; N],
+        optional: &[&str],
+        rows: impl IntoIterator<Item = [Line; N]>,
+    ) {
+        let mut rows: Vec<Vec<Line>> = std::iter::once(headers.map(Styled::faint)).chain(rows).map(Vec::from).collect();
         if rows.len() > 1 {
+            table::drop_columns(&mut rows, optional, self.options);
             table::write(&rows, self.options, &mut self.text);
         }
     }

@@ -11,15 +11,14 @@ const MAX_PADDING: usize = 200;
 const WRAPPING_ROOM: usize = 16;
 
 /// Appends the table to `out`. The first row is the header.
-pub fn write<const N: usize>(rows: &[[Line; N]], options: OutputOptions, out: &mut String) {
-    let widths: [usize; N] =
-        std::array::from_fn(|index| rows.iter().map(|row| row[index].width()).max().unwrap_or(0).min(MAX_PADDING));
-    let needed = widths.iter().sum::<usize>() + COLUMN_GAP * (N - 1);
+pub fn write(rows: &[Vec<Line>], options: OutputOptions, out: &mut String) {
+    let widths = column_widths(rows);
+    let needed = total_width(&widths);
     match options.width.filter(|width| needed > usize::from(*width)) {
         Some(width) => out.extend([&wrapped(rows, &widths, width, options.theme), "\n"]),
         None => {
             for row in rows {
-                for (cell, width) in row.iter().zip(widths) {
+                for (cell, width) in row.iter().zip(&widths) {
                     cell.paint(options.theme, out);
                     out.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.width()) + COLUMN_GAP));
                 }
@@ -30,7 +29,39 @@ pub fn write<const N: usize>(rows: &[[Line; N]], options: OutputOptions, out: &m
     }
 }
 
-fn wrapped<const N: usize>(rows: &[[Line; N]], widths: &[usize], width: u16, theme: Option<&Theme>) -> String {
+/// Removes those of the `optional` columns that are empty, and then others of them, in order, until the table fits.
+pub fn drop_columns(rows: &mut [Vec<Line>], optional: &[&str], options: OutputOptions) {
+    let remove_if = |rows: &mut [Vec<Line>], header: &str, applies: &dyn Fn(&[Vec<Line>], usize) -> bool| {
+        if let Some(column) = column_named(rows, header).filter(|column| applies(rows, *column)) {
+            for row in rows {
+                row.remove(column);
+            }
+        }
+    };
+    for header in optional {
+        remove_if(rows, header, &|rows, column| rows[1..].iter().all(|row| row[column].width() == 0));
+    }
+    for header in optional {
+        remove_if(rows, header, &|rows, _| {
+            options.width.is_some_and(|width| total_width(&column_widths(rows)) > width.into())
+        });
+    }
+}
+
+fn column_named(rows: &[Vec<Line>], name: &str) -> Option<usize> {
+    rows[0].iter().position(|header| header.clone().into_plain() == name)
+}
+
+fn column_widths(rows: &[Vec<Line>]) -> Vec<usize> {
+    let width_of = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(MAX_PADDING);
+    (0..rows[0].len()).map(width_of).collect()
+}
+
+fn total_width(widths: &[usize]) -> usize {
+    widths.iter().sum::<usize>() + COLUMN_GAP * (widths.len() - 1)
+}
+
+fn wrapped(rows: &[Vec<Line>], widths: &[usize], width: u16, theme: Option<&Theme>) -> String {
     let painted = |cell: &Line| {
         let mut text = String::new();
         cell.paint(theme, &mut text);
@@ -42,12 +73,13 @@ fn wrapped<const N: usize>(rows: &[[Line; N]], widths: &[usize], width: u16, the
         .force_no_tty()
         .set_content_arrangement(ContentArrangement::Dynamic)
         .set_width(width);
-    table.add_rows(rows.iter().map(|row| row.each_ref().map(painted)));
-    // People copy ids, so that column is never wrapped.
-    let id_column = rows[0].iter().position(|header| header.clone().into_plain() == "ID");
+    table.add_rows(rows.iter().map(|row| row.iter().map(painted)));
+    // People copy ids and the names of projects, so that column is not wrapped, unless a name would fill the line.
+    let name_column = column_named(rows, "PROJECT").filter(|column| widths[*column] <= usize::from(width / 2));
+    let id_column = column_named(rows, "ID").or(name_column);
     let kept_whole = whole_columns(widths, id_column, width.into());
     for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, if index + 1 < N { COLUMN_GAP as u16 } else { 0 }));
+        column.set_padding((0, if index + 1 < widths.len() { COLUMN_GAP as u16 } else { 0 }));
         if kept_whole.contains(&index) {
             column.set_constraint(ColumnConstraint::ContentWidth);
         }

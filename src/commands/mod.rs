@@ -7,14 +7,17 @@
 //! and logic that a second command needs belongs in one of those areas.
 
 mod agents;
+mod branches;
 mod chat;
 mod check;
 mod code;
 mod colima;
 mod completions;
 mod config;
+mod disk;
 mod doctor;
 mod escalations;
+mod exec;
 mod file;
 mod handoff;
 mod health;
@@ -22,6 +25,7 @@ mod index;
 mod iterate;
 mod jobs;
 mod ledger;
+mod log;
 mod man;
 mod mcp;
 mod memory;
@@ -41,6 +45,7 @@ mod tasks;
 mod text_args;
 mod tool;
 mod unattended;
+mod update;
 mod web;
 mod wiki;
 
@@ -54,15 +59,25 @@ use crate::capability::{
 /// Every command, with the heading that `chime --help` lists it under. Help and tool lists keep this order.
 pub const ALL: &[CommandSpec] = &[
     CommandSpec::of::<status::Status>(Repositories),
+    CommandSpec::of::<update::fetch::Fetch>(Repositories),
+    CommandSpec::of::<update::pull::Pull>(Repositories),
+    CommandSpec::of::<exec::Exec>(Repositories),
+    CommandSpec::of::<branches::Branches>(Repositories),
+    CommandSpec::of::<disk::Disk>(Repositories),
+    CommandSpec::of::<log::Log>(Repositories),
     CommandSpec::of::<doctor::Doctor>(Repositories),
     CommandSpec::of::<check::Check>(Repositories),
     CommandSpec::of::<health::Health>(Repositories),
     CommandSpec::of::<iterate::Iterate>(Repositories),
     CommandSpec::of::<projects::list::List>(Repositories),
     CommandSpec::of::<projects::show::Show>(Repositories),
+    CommandSpec::of::<projects::path::ShowPath>(Repositories),
     CommandSpec::of::<projects::add::Add>(Repositories),
+    CommandSpec::of::<projects::set::Set>(Repositories),
     CommandSpec::of::<projects::remove::Remove>(Repositories),
+    CommandSpec::of::<projects::prune::Prune>(Repositories),
     CommandSpec::of::<projects::scan::Scan>(Repositories),
+    CommandSpec::of::<projects::clone::CloneProjects>(Repositories),
     CommandSpec::of::<ledger::list::List>(Exchange),
     CommandSpec::of::<ledger::show::Show>(Exchange),
     CommandSpec::of::<ledger::verify::Verify>(Exchange),

@@ -4,24 +4,20 @@ use crate::capability::Suggestion;
 
 pub const SUGGESTIONS: &[Suggestion] = &[
     Suggestion {
-        typed: &["fetch", "pull", "sync", "update", "status --fetch"],
-        hint: "chime does not fetch or pull; use git, and then `chime status --all --attention` shows what is behind",
+        typed: &["sync", "update"],
+        hint: "`chime pull --all` fetches every project, and fast-forwards those that it safely can",
     },
     Suggestion {
         typed: &["push"],
         hint: "chime does not push; `chime status --all --at-risk` lists the work that no remote has",
     },
-    Suggestion {
-        typed: &["exec", "foreach", "super"],
-        hint: "`chime check --all` runs each project's gate; for another command, loop over the paths in `chime projects --json`",
-    },
-    Suggestion {
-        typed: &["log"],
-        hint: "`chime status --all` shows each project's last commit, and `chime briefing` what unattended work did",
-    },
+    Suggestion { typed: &["foreach", "super"], hint: "`chime exec --all -- CMD` runs a command in every project" },
+    Suggestion { typed: &["standup"], hint: "`chime log --all` lists your recent commits" },
+    Suggestion { typed: &["branch", "trim"], hint: "did you mean `chime branches`?" },
+    Suggestion { typed: &["cd"], hint: "`cd \"$(chime projects path NAME)\"` goes to a project" },
     Suggestion {
         typed: &["clone"],
-        hint: "clone with git, and then register the folder with `chime projects add DIR`",
+        hint: "`chime projects clone` clones what the registry lists; for a new one, use git and `chime projects add`",
     },
     Suggestion {
         typed: &["init", "setup"],
@@ -33,11 +29,11 @@ pub const SUGGESTIONS: &[Suggestion] = &[
     },
     Suggestion {
         typed: &["clean", "prune", "gc"],
-        hint: "`chime colima clean` frees Docker's disk; `chime doctor` finds committed build output and large files",
+        hint: "see `chime disk --clean`, `chime branches --prune`, `chime projects prune` and `chime colima clean`",
     },
     Suggestion {
         typed: &["outdated"],
-        hint: "chime does not check the versions of dependencies; `chime doctor` finds a missing lockfile",
+        hint: "`chime check --audit` finds vulnerable dependencies; for old ones, try `chime exec -- npm outdated`",
     },
     Suggestion {
         typed: &["test", "lint", "build", "clippy"],
@@ -45,8 +41,8 @@ pub const SUGGESTIONS: &[Suggestion] = &[
     },
     Suggestion { typed: &["rm", "remove"], hint: "`chime projects remove NAME` removes a project from the registry" },
     Suggestion {
-        typed: &["group"],
-        hint: "tags group projects: set one with `chime projects add --tag`, and choose by it with `--tag`",
+        typed: &["group", "tag"],
+        hint: "tags group projects: set one with `chime projects set NAME --tag`, and choose by it with `--tag`",
     },
     Suggestion {
         typed: &["projects add -r", "projects add --recursive"],
@@ -56,13 +52,10 @@ pub const SUGGESTIONS: &[Suggestion] = &[
     Suggestion { typed: &["config list --list"], hint: "did you mean `chime config list`?" },
     Suggestion { typed: &["diff"], hint: "`chime iterate` reviews the work in progress" },
     Suggestion { typed: &["version"], hint: "did you mean `chime --version`?" },
-    Suggestion {
-        typed: &["fix", "doctor --fix"],
-        hint: "`chime doctor` changes nothing; it prints a fix under each finding, for you to run",
-    },
+    Suggestion { typed: &["fix"], hint: "did you mean `chime doctor --fix`?" },
     Suggestion { typed: &["doctor --ignore", "doctor --exclude"], hint: "did you mean `--skip`?" },
     Suggestion {
-        typed: &["status --dirty", "status --behind", "status --unpushed"],
+        typed: &["status --behind", "status --unpushed"],
         hint: "did you mean `--attention`? It shows only the projects that need attention",
     },
 ];

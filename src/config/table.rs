@@ -44,6 +44,13 @@ pub const CHECK_JOBS: Setting<usize> = Setting {
     parser: Parser::COUNT,
     about: "How many gates run at once",
 };
+pub const DOCTOR_SKIP: Setting<Vec<String>> = Setting {
+    key: "doctor.skip",
+    variable: "CHIME_DOCTOR_SKIP",
+    default: None,
+    parser: Parser::LIST,
+    about: "The findings that the doctor does not look for, with commas between them",
+};
 pub const HEALTH_TIMEOUT: Setting<Duration> = Setting {
     key: "healthTimeout",
     variable: "CHIME_HEALTH_TIMEOUT",
@@ -102,6 +109,7 @@ pub const SETTINGS: &[SettingSpec] = &[
     CHECK_TIMEOUT.spec(),
     TEST_TIMEOUT.spec(),
     CHECK_JOBS.spec(),
+    DOCTOR_SKIP.spec(),
     HEALTH_TIMEOUT.spec(),
     GIT_READER.spec(),
     HANDOFF_DIR.spec(),

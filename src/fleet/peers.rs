@@ -2,7 +2,7 @@
 //!
 //! A peer is another chime that the user has added as an MCP server.
 
-use std::{panic, path::PathBuf, thread};
+use std::{panic, path::PathBuf, thread, time::Duration};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -39,6 +39,10 @@ pub struct PeerArgs {
 type GatheredRows<T, Extra> = (Vec<Row<T>>, Vec<PeerReport<T, Extra>>);
 
 impl PeerArgs {
+    pub fn timeout(&self) -> Option<Duration> {
+        self.timeouts.timeout
+    }
+
     pub fn is_empty(&self) -> bool {
         self.peers.is_empty()
     }

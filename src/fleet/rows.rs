@@ -82,9 +82,50 @@ pub fn examine<T: Send>(
     cx: &Context,
     examine: impl Fn(&Project, &ProjectFiles) -> Result<T> + Sync,
 ) -> Result<Vec<Row<T>>> {
+    examine_with(projects, default_jobs(), cx, examine)
+}
+
+/// Does the same as `examine`, on at most `jobs` threads.
+pub fn examine_with<T: Send>(
+    projects: &[Project],
+    jobs: usize,
+    cx: &Context,
+    examine: impl Fn(&Project, &ProjectFiles) -> Result<T> + Sync,
+) -> Result<Vec<Row<T>>> {
     let git = Git::new(cx.settings, cx.cancel)?;
-    // There is one thread more than there are cores, because a thread that waits for git leaves its core idle.
-    visit(projects, env::cpu_count() + 1, cx, |project| examine(project, &project.open(&git)?))
+    visit(projects, jobs, cx, |project| examine(project, &project.open(&git)?))
+}
+
+/// Returns one more than the number of cores, because a thread that waits for git leaves its core idle.
+pub fn default_jobs() -> usize {
+    env::cpu_count() + 1
+}
+
+/// Gives each row with an error the data that `failed` makes of it, for a report in which every row has a `result`.
+pub fn fill_failed<T>(rows: &mut [Row<T>], failed: impl Fn(&Error) -> T) {
+    for row in rows {
+        if let Some(error) = &row.error {
+            row.data = Some(failed(error));
+        }
+    }
+}
+
+/// Returns the verdict of a command that does a job in each project. It is incomplete if any failed, or none was chosen.
+pub fn job_verdict<T>(rows: &[Row<T>]) -> Verdict {
+    match verdict(rows, pass_or_fail(rows.len(), true)) {
+        Verdict::Incomplete(error) if !rows.is_empty() => {
+            let failed: Vec<String> = rows.iter().filter(|row| row.error.is_some()).map(Row::label).collect();
+            let message = format!("{} failed: {}", count(failed.len(), "project"), abbreviated_list(&failed));
+            Verdict::Incomplete(Error { message, ..error })
+        }
+        verdict => verdict,
+    }
+}
+
+/// Returns the verdict of a plan that was not carried out, because the user gave neither --confirm nor --dry-run.
+pub fn needs_confirmation() -> Verdict {
+    let hint = "add --confirm to carry out this plan, or --dry-run to only show it";
+    Verdict::Incomplete(Error::new(Code::NeedsConsent, "nothing was changed: that takes --confirm", hint))
 }
 
 /// Calls `visit` on each project, on at most `max_threads` threads, and reports progress.
@@ -157,5 +198,5 @@ pub fn show_errors<T>(page: &mut Page, rows: &[Row<T>]) {
 
 /// Returns each row that has no error, together with its data.
 pub fn successful<T>(rows: &[Row<T>]) -> impl Iterator<Item = (&Row<T>, &T)> {
-    rows.iter().filter_map(|row| Some((row, row.data.as_ref()?)))
+    rows.iter().filter_map(|row| Some((row, row.data.as_ref().filter(|_| row.error.is_none())?)))
 }

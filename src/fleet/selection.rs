@@ -6,14 +6,14 @@ use crate::{
     capability::{Action, Caller, Context},
     config::parse_count,
     error::Result,
-    project::{ProjectRef, Selection, SelectionRequest},
+    project::{Project, ProjectRef, Selection, SelectionRequest},
     workspace::permissions,
 };
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Choosing projects", about = None, long_about = None)]
 pub struct ProjectArgs {
-    /// Registry names or paths [default: the repository here]
+    /// Registry names, patterns such as 'api-*', or paths [default: the repository here]
     #[arg(value_hint = clap::ValueHint::DirPath)]
     projects: Vec<PathBuf>,
 
@@ -34,6 +34,20 @@ pub struct ProjectArgs {
     tag: Vec<String>,
 }
 
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct JobsArg {
+    /// How many projects to work on at once
+    #[arg(long, short, value_name = "N", value_parser = parse_count)]
+    jobs: Option<usize>,
+}
+
+impl JobsArg {
+    pub fn or(&self, default: usize) -> usize {
+        self.jobs.unwrap_or(default)
+    }
+}
+
 impl ProjectArgs {
     /// Returns whether the user chose no project. `--depth` alone chooses none.
     pub fn is_empty(&self) -> bool {
@@ -47,8 +61,14 @@ impl ProjectArgs {
             roots: &self.root,
             tags: &self.tag,
             depth: self.depth,
+            allows_patterns: true,
             ..SelectionRequest::default()
         }
+    }
+
+    /// Returns the chosen projects. A folder of repositories stands for the repositories in it, as in `chime status`.
+    pub fn select(&self, cx: &Context) -> Result<Vec<Project>> {
+        Ok(select(&SelectionRequest { searches_folders: true, ..self.request() }, cx)?.projects)
     }
 }
 

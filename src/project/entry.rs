@@ -1,12 +1,13 @@
 //! Defines what users declare about a project: a row of the registry, and a repository's `.chime.json`.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
+use bstr::ByteSlice;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use serde_json::Value;
 
-use super::toolchain::version::VersionFormat;
+use super::{git, toolchain::version::VersionFormat};
 use crate::{
     error::{Code, Error, Result},
     sys::{jsonc, lenient_json::UnknownKey, names, paths, words},
@@ -32,6 +33,15 @@ pub struct RegistryEntry {
     pub mantra: Option<String>,
     #[serde(default, deserialize_with = "list_or_null")]
     pub remotes: Vec<String>,
+    /// The name of each of `remotes`, in the same order.
+    #[serde(default, deserialize_with = "list_or_null")]
+    pub remote_names: Vec<String>,
+    /// The path of the main repository, if the project is a linked worktree.
+    #[serde(default, deserialize_with = "optional_text")]
+    pub worktree_of: Option<String>,
+    /// The project's folder relative to its repository, if it is part of a larger one.
+    #[serde(default, deserialize_with = "optional_text")]
+    pub subfolder: Option<String>,
     #[serde(default, deserialize_with = "optional_text")]
     pub deployed_url: Option<String>,
     #[serde(default, deserialize_with = "optional_text")]
@@ -102,6 +112,40 @@ impl RegistryEntry {
     /// Returns whether the row's gate is one that `projects scan` guessed, and that the user has not changed.
     pub fn is_check_inferred(&self) -> bool {
         self.check.is_some() && self.check == self.inferred_check
+    }
+
+    /// Returns the name and the URL of each remote. If the row does not name them all, they get the usual names.
+    pub fn named_remotes(&self) -> Vec<(String, String)> {
+        let name_of = |index: usize| match index {
+            _ if self.remote_names.len() == self.remotes.len() => self.remote_names[index].clone(),
+            0 => "origin".to_owned(),
+            1 => "upstream".to_owned(),
+            _ => format!("remote{}", index + 1),
+        };
+        self.remotes.iter().enumerate().map(|(index, url)| (name_of(index), url.clone())).collect()
+    }
+
+    /// Returns what identifies the project wherever its folder is: its main remote, and its place in the repository.
+    /// A worktree has no identity, because it shares its repository's.
+    pub fn identity(&self) -> Option<(String, Option<&str>)> {
+        let remotes = self.named_remotes();
+        let (_, url) = remotes.iter().find(|(name, _)| name == "origin").or(remotes.first())?;
+        // This makes `git@host:a/b.git` and `https://host/a/b` the same.
+        let address = git::normalise_url(url.as_bytes()).replace(":", "/").to_str_lossy().into_owned();
+        self.worktree_of.is_none().then_some((address, self.subfolder.as_deref()))
+    }
+
+    /// Returns the tags with `added` and without `removed`, or `None` if that changes nothing.
+    pub fn with_tags(&self, added: &[String], removed: &[String]) -> Option<Vec<String>> {
+        let split = |tags: &[String]| -> Vec<String> {
+            let parts = tags.iter().flat_map(|tag| tag.split(',')).map(str::trim);
+            parts.filter(|tag| !tag.is_empty()).map(str::to_owned).collect()
+        };
+        let before = split(&self.tags);
+        let mut seen: HashSet<String> = split(removed).iter().map(|tag| names::fold_case(tag)).collect();
+        let mut after = [before.clone(), split(added)].concat();
+        after.retain(|tag| seen.insert(names::fold_case(tag)));
+        (after != before).then_some(after)
     }
 
     /// Returns the tags in the form in which they are compared. A tag with commas counts both whole and as several

@@ -252,7 +252,8 @@ fn folder_error(path: &Path, cause: &io::Error) -> Error {
             format!("there is no folder at {}", path.display()),
             paths::hint_for_missing(
                 path,
-                "correct the path; `chime projects remove NAME` forgets a registered project",
+                "correct the path; for a registered project, `chime projects scan --save` finds a folder that has moved, \
+             `chime projects clone` clones it again, and `chime projects prune` forgets it",
             ),
         ),
         _ => Error::io("read", path, cause),

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{
     RegistryEntry, RepoFile,
     files::ProjectFiles,
+    git,
     toolchain::{
         self, Package,
         gate::{self, Purpose, Step},
@@ -27,6 +28,8 @@ pub fn infer_entry(name: &str, files: &ProjectFiles, home: &Path) -> Result<Regi
     let is_gate_declared = RepoFile::read(files.path())?.check.is_some();
     let gate = if is_gate_declared { None } else { Step::combine(&gate::infer(files, &packages, Purpose::Check)) };
     let remotes = files.repo().map(|repo| repo.remotes()).unwrap_or_default();
+    let main_repository = files.repo().and_then(|repo| git::main_repository(repo.root()));
+    let subfolder = files.repo().and_then(|repo| files.path().strip_prefix(repo.root()).ok());
 
     Ok(RegistryEntry {
         name: name.to_owned(),
@@ -37,6 +40,9 @@ pub fn infer_entry(name: &str, files: &ProjectFiles, home: &Path) -> Result<Regi
             .filter(|package| package.is_top)
             .find_map(|package| package.info(files).description.clone())
             .map(|text| first_sentence(&text)),
+        worktree_of: main_repository.map(|path| stored_path(&path, home)).transpose()?,
+        subfolder: subfolder.map(paths::to_text).filter(|subfolder| !subfolder.is_empty()),
+        remote_names: remotes.iter().map(|remote| remote.name.to_string()).collect(),
         remotes: remotes.into_iter().map(|remote| remote.url).collect(),
         version_kind: version.as_ref().map(|version| version.format),
         version_file: version.map(|version| version.source),
@@ -54,7 +60,7 @@ fn first_sentence(text: &str) -> String {
 }
 
 /// Returns the path as the registry stores it: relative to `home` where that is unambiguous, or else absolute.
-fn stored_path(path: &Path, home: &Path) -> Result<String> {
+pub fn stored_path(path: &Path, home: &Path) -> Result<String> {
     let is_unambiguous = |relative: &&Path| !relative.as_os_str().is_empty() && !relative.starts_with("~");
     let stored = path.strip_prefix(home).ok().filter(is_unambiguous).unwrap_or(path);
     stored.to_str().map(str::to_owned).ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! Finds the user's projects and reads them.
 //!
-//! A project comes from the registry (`registry.rs`), from a path, or from a search of the disk (`discover.rs`). Start
+//! A project comes from the registry (`registry/`), from a path, or from a search of the disk (`discover.rs`). Start
 //! at `select/`, which turns a command's flags into a list of [`Project`]s. Then read `files.rs`, through which the
 //! rest of chime reads a project. `git/` reads repositories, `toolchain/` reads manifests and infers the gate, and
 //! `secrets/` recognises credentials.
@@ -32,7 +32,7 @@ pub use self::{
     entry::{Acceptance, REPO_FILE, RegistryEntry, RepoFile},
     infer::infer_entry,
     project_ref::ProjectRef,
-    registry::{NewRow, Registry, SaveOutcome},
+    registry::{MergedRow, NewRow, Registry, RowChange, SaveOutcome},
     roots::SavedRoot,
     select::{Selection, SelectionRequest},
 };
@@ -125,7 +125,7 @@ impl Project {
         Ok(repo_file.deployed_url.map(|url| (url, DeclaredBy::Repository)))
     }
 
-    fn require_no_problem(&self) -> Result<()> {
+    pub fn require_no_problem(&self) -> Result<()> {
         match &self.problem {
             Some(problem) => Err(problem.clone()),
             None => Ok(()),

@@ -58,18 +58,27 @@ impl Time {
         jiff::tz::Offset::UTC.to_datetime(self.0).date()
     }
 
+    /// Formats the time in the local time zone, with a pattern of `strftime`.
+    pub fn format_local(self, pattern: &str) -> String {
+        self.0.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime(pattern).to_string()
+    }
+
     pub fn unix_seconds(self) -> i64 {
         self.0.as_second()
     }
 
     /// Parses the value of `--since`: a duration before `self`, an RFC 3339 time, or a local date or date and time.
-    /// A date alone means local midnight.
+    /// A date alone, `today` or `yesterday` means local midnight.
     pub fn parse_since(self, text: &str) -> Result<Self> {
         let text = text.trim();
         if let Ok(duration) = parse_duration(text)
             && let Ok(timestamp) = self.0.checked_sub(duration)
         {
             return Ok(Self(timestamp));
+        }
+        if let Some(days_ago) = ["today", "yesterday"].iter().position(|word| text.eq_ignore_ascii_case(word)) {
+            let that_day = Self::from_unix(self.unix_seconds() - days_ago as i64 * SECONDS_PER_DAY);
+            return self.parse_since(&that_day.format_local("%F"));
         }
         if let Ok(timestamp) = text.parse() {
             return Ok(Self(timestamp));

@@ -14,6 +14,7 @@ use super::{
     cancel::Cancel,
     json_deserialize,
     lenient_json::{self, UnknownKey},
+    names,
     store::LockedFile,
     text,
 };
@@ -165,6 +166,16 @@ pub fn set(object: &CstObject, key: &str, value: &Value) {
 pub fn unset(object: &CstObject, key: &str) {
     for property in properties(object, key) {
         property.remove();
+    }
+}
+
+/// Removes every key that is `key` in any spelling, such as `Check_Dir` for `checkDir`, apart from `key` itself.
+pub fn unset_other_spellings(object: &CstObject, key: &str) {
+    let is_other_spelling = |name: String| name != key && names::normalise_key(&name) == names::normalise_key(key);
+    for property in object.properties() {
+        if property.decoded_name().is_some_and(is_other_spelling) {
+            property.remove();
+        }
     }
 }
 

@@ -1,8 +1,8 @@
-//! Sets libgit2's process-wide options.
+//! Sets libgit2's process-wide options, and merges text with it.
 
 use std::sync::Once;
 
-use git2::ConfigLevel;
+use git2::{ConfigLevel, MergeFileInput};
 
 /// Configures libgit2 on the first call. Call this before each use of libgit2.
 ///
@@ -20,4 +20,20 @@ pub fn init() {
             let _ = unsafe { git2::opts::set_search_path(level, "") };
         }
     });
+}
+
+/// Merges the changes that two sides made to `base`. Returns `None` if they conflict, or if any of the three is binary.
+pub fn merge_texts(base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<Vec<u8>> {
+    // libgit2 would split a binary or UTF-16 file at each byte that looks like a line ending.
+    if [base, ours, theirs].iter().any(|bytes| bytes.contains(&0)) {
+        return None;
+    }
+    init();
+    let [base, ours, theirs] = [base, ours, theirs].map(|content| {
+        let mut input = MergeFileInput::new();
+        input.content(content);
+        input
+    });
+    let merged = git2::merge_file(&base, &ours, &theirs, None).ok()?;
+    merged.is_automergeable().then(|| merged.content().to_vec())
 }

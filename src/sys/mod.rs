@@ -29,6 +29,7 @@ pub mod libgit;
 pub mod line_process;
 pub mod login;
 pub mod markdown;
+pub mod memo;
 pub mod names;
 pub mod notes_file;
 pub mod path_spelling;

@@ -37,6 +37,14 @@ pub fn join(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
     words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 
+/// Turns a command that a user typed as one string into words. If it needs a shell, the words run it with `sh -c`.
+pub fn parse_command(line: &str) -> Result<Vec<String>, String> {
+    let words = shlex::split(line).ok_or("a quote is not closed")?;
+    let sets_variable = words.first().is_some_and(|word| word.contains('='));
+    let needs_shell = sets_variable || line.trim().contains(['|', '&', ';', '<', '>', '$', '`', '*', '?', '(', '\n']);
+    Ok(if needs_shell { ["sh", "-c", line].map(str::to_owned).to_vec() } else { words })
+}
+
 #[cfg(test)]
 mod tests {
     use std::time::Duration;

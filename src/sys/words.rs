@@ -4,7 +4,7 @@
 pub fn count(number: usize, noun: &str) -> String {
     let ending = match number {
         1 => "",
-        _ if noun.ends_with("sh") || noun.ends_with("ch") => "es",
+        _ if ["sh", "ch", "x"].iter().any(|ending| noun.ends_with(ending)) => "es",
         _ => "s",
     };
     format!("{number} {noun}{ending}")

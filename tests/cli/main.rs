@@ -3,12 +3,14 @@
 
 mod advice;
 mod at_risk;
+mod branches;
 mod chat;
 mod check;
 mod code;
 mod colima;
 mod config;
 mod contract;
+mod daily;
 mod delegation;
 mod doctor;
 mod doctor_ci;
@@ -29,6 +31,7 @@ mod ledger_inbox;
 mod mcp;
 mod memory;
 mod registry;
+mod registry_changes;
 mod schemas;
 mod screen;
 mod search;
@@ -42,4 +45,5 @@ mod toolchains;
 mod tools;
 mod unattended;
 mod unreadable;
+mod update;
 mod world;

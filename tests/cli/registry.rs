@@ -34,7 +34,7 @@ fn add_infers_a_backward_compatible_row_and_stores_no_credential() {
     let expected = json!([{
         "name": "app", "path": "app", "kind": "node", "summary": "", "remotes": ["https://example.com/app.git"],
         "versionFile": "package.json", "versionKind": "json", "check": ["npm", "run", "lint"],
-        "inferredCheck": ["npm", "run", "lint"], "tags": ["work"],
+        "remoteNames": ["origin"], "inferredCheck": ["npm", "run", "lint"], "tags": ["work"],
     }]);
     assert_eq!(serde_json::from_str::<Value>(&world.read(REGISTRY_FILE)).unwrap(), expected);
     assert_eq!(world.home.join(REGISTRY_FILE).metadata().unwrap().permissions().mode() & 0o777, 0o600);

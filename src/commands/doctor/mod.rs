@@ -1,36 +1,39 @@
 //! `chime doctor`: scores the health of each project, and prints a fix for each finding.
 
+mod changes;
+mod report;
 mod text;
 
-use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
-use schemars::JsonSchema;
-use serde::{Serialize, de::IgnoredAny};
+use serde::de::IgnoredAny;
 use serde_json::json;
 
+use self::{
+    changes::ChangeArgs,
+    report::{Failure, Format, Report, Total, totals},
+};
 use crate::{
-    capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict, json_text},
+    capability::{Capability, Context, Effect, ToolPolicy},
+    config::DOCTOR_SKIP,
     error::{Code, Error, Result},
     fleet::{
         doctor::{
-            self, Diagnosis, DoctorOptions, Finding, FindingId, ProjectDiagnosis, Rule, Scope, Severity,
-            baseline::Baseline, markdown, sarif,
+            self, Diagnosis, DoctorOptions, Finding, FindingId, Rule, Scope, Severity, baseline::Baseline, sarif,
         },
-        maybe_known::MaybeKnown,
         peer_report::PeerReport,
         peers::PeerArgs,
         rows::{self, Row},
-        selection::ProjectArgs,
+        selection::{JobsArg, ProjectArgs},
     },
     sys::{clock::Time, words::abbreviated_list},
 };
 
 /// Score how healthy each project is, and print a fix for each finding
 ///
-/// The score is 100, less 20 for each id that fails and 8 for each that warns. chime never runs a
-/// fix. A low score exits 0 unless --min-score, --fail-on or --baseline is given. --history and
-/// --staged exit 1 on a secret.
+/// The score is 100, less 20 for each id that fails and 8 for each that warns. A low score exits 0
+/// unless --min-score, --fail-on or --baseline is given. --history and --staged exit 1 on a secret.
 #[derive(clap::Args)]
 pub struct Doctor {
     /// Exit 1 if a project scores under N
@@ -82,6 +85,12 @@ pub struct Doctor {
     no_repo_ignores: bool,
 
     #[command(flatten)]
+    jobs: JobsArg,
+
+    #[command(flatten)]
+    changes: ChangeArgs,
+
+    #[command(flatten)]
     project_args: ProjectArgs,
 
     #[command(flatten)]
@@ -94,69 +103,31 @@ enum Threshold {
     Fail,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Sarif,
-    Markdown,
-}
-
-#[derive(Default, Serialize, JsonSchema)]
-pub struct Report {
-    /// The projects, worst first.
-    projects: Vec<Row<Diagnosis>>,
-    /// The ids that were looked for.
-    checked: Vec<FindingId>,
-    /// The ids that were found, those in the most projects first.
-    totals: Vec<Total>,
-    /// The projects that make the exit code 1. Present only with --min-score, --fail-on, --baseline, --history or --staged.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    failures: Option<Vec<Failure>>,
-    /// The rule that --explain asked about.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    explanation: Option<&'static Rule>,
-    #[serde(skip)]
-    format: Option<Format>,
-    /// Whether the user chose the ids, and so wants to see every finding.
-    #[serde(skip)]
-    shows_all: bool,
-}
-
-/// How often one id was found.
-#[derive(Serialize, JsonSchema)]
-struct Total {
-    id: MaybeKnown<FindingId>,
-    projects: usize,
-    findings: usize,
-}
-
-/// A project that does not meet the thresholds.
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct Failure {
-    project: String,
-    under_min_score: bool,
-    /// The ids of the findings that fail --fail-on, --baseline, --history or --staged.
-    ids: Vec<MaybeKnown<FindingId>>,
-    message: String,
-}
-
 impl Capability for Doctor {
     const NAME: &'static str = "doctor";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::up_front();
+    const PEOPLE_ONLY: &'static [&'static str] =
+        &["fix", "confirm", "dry_run", "infer", "accept", "reason", "path", "jobs"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Score this repository", "chime doctor"),
         ("Rank every project, worst first", "chime doctor --all"),
+        ("Apply the fixes that neither commit nor push", "chime doctor --fix --confirm"),
         ("Look for secrets in every commit", "chime doctor --history"),
         ("Stop a commit that adds a secret, from a hook", "chime doctor --staged"),
         ("Fail a CI job on new findings only", "chime doctor --ci --baseline doctor.json"),
     ];
     type Report = Report;
 
-    fn run(self, cx: &Context) -> Result<Report> {
+    fn run(mut self, cx: &Context) -> Result<Report> {
         if let Some(id) = self.explain {
             return Ok(Report { explanation: Some(Rule::for_id(id)), ..Report::default() });
         }
+
+        if let Some(id) = self.changes.accept {
+            self.changes.accept(id, &self.project_args.select(cx)?, cx)?;
+        }
+        self.skip.extend(self.skipped_by_setting(cx)?);
 
         let baseline = match &self.baseline {
             Some(path) => Some(Baseline::read(&cx.input_file(path)?)?),
@@ -168,20 +139,27 @@ impl Capability for Doctor {
             is_ci: self.ci,
             is_strict: self.strict,
             allows_repo_ignores: !self.no_repo_ignores,
-            cache_folder: cx.settings.data_path("cache/doctor").ok(),
+            cache_folder: cx.settings.data_path("cache/doctor").ok().filter(|_| !self.changes.fix),
             now: Time::now()?,
             cancel: cx.cancel.clone(),
         };
 
         let selected = self.peers.select_local(&self.project_args, false, cx)?.projects;
+        let jobs = self.jobs.or(rows::default_jobs());
         let examine_local = || {
-            rows::examine(&selected, cx, |project, files| {
-                let mut diagnosis = doctor::examine(project, files, &options, cx.events)?;
-                if let Some(baseline) = &baseline {
-                    baseline.mark_new_findings(&project.name, selected.len() == 1, &mut diagnosis);
+            let mut rows = if self.changes.fix {
+                self.changes.fix(&selected, jobs, &options, cx)?
+            } else {
+                rows::examine_with(&selected, jobs, cx, |project, files| {
+                    doctor::examine(project, files, &options, cx.events)
+                })?
+            };
+            for row in &mut rows {
+                if let (Some(baseline), Some(diagnosis)) = (&baseline, &mut row.data) {
+                    baseline.mark_new_findings(&row.name, selected.len() == 1, diagnosis);
                 }
-                Ok(diagnosis)
-            })
+            }
+            Ok(rows)
         };
         let flags = json!({
             "ci": self.ci,
@@ -207,24 +185,9 @@ impl Capability for Doctor {
             explanation: None,
             format: self.format,
             shows_all: !self.only.is_empty(),
+            is_fixing: self.changes.fix,
         })
     }
-}
-
-fn totals(projects: &[Row<Diagnosis>]) -> Vec<Total> {
-    let mut by_id = BTreeMap::new();
-    for (_, diagnosis) in rows::successful(projects) {
-        let mut ids: Vec<_> = diagnosis.findings.iter().map(|finding| &finding.id).collect();
-        ids.sort();
-        for same in ids.chunk_by(PartialEq::eq) {
-            let total = by_id.entry(same[0]).or_insert(Total { id: same[0].clone(), projects: 0, findings: 0 });
-            total.projects += 1;
-            total.findings += same.len();
-        }
-    }
-    let mut totals: Vec<Total> = by_id.into_values().collect();
-    totals.sort_by_key(|total| Reverse(total.projects));
-    totals
 }
 
 impl Doctor {
@@ -236,6 +199,22 @@ impl Doctor {
         } else {
             Scope::Tracked
         }
+    }
+
+    /// Returns the ids in the setting `doctor.skip`, apart from those that the command line asks for.
+    fn skipped_by_setting(&self, cx: &Context) -> Result<Vec<FindingId>> {
+        let mut ids = Vec::new();
+        for written in cx.settings.get(&DOCTOR_SKIP)? {
+            match FindingId::from_str(&written, true) {
+                Ok(id) => ids.push(id),
+                Err(_) => cx
+                    .events
+                    .warn(&format!("doctor.skip names `{written}`, which is no finding; see `chime doctor --help`")),
+            }
+        }
+        let is_secret = |id: &FindingId| matches!(id, FindingId::Secrets | FindingId::SecretsHistory);
+        ids.retain(|id| !self.only.contains(id) && !(is_secret(id) && self.scope() != Scope::Tracked));
+        Ok(ids)
     }
 
     /// Returns the ids to look for. Fails if `--only` names one that the other flags rule out.
@@ -311,59 +290,4 @@ impl Doctor {
             None => self.baseline.is_some(),
         }
     }
-}
-
-impl Render for Report {
-    fn verdict(&self) -> Verdict {
-        let if_complete = match &self.failures {
-            Some(failures) => rows::pass_or_fail(self.projects.len(), failures.is_empty()),
-            None => Verdict::Yes,
-        };
-        let cut_short: Vec<String> = rows::successful(&self.projects)
-            .filter(|(_, diagnosis)| diagnosis.incomplete)
-            .map(|(row, _)| row.label())
-            .collect();
-        if cut_short.is_empty() || self.failures.is_none() {
-            return rows::verdict(&self.projects, if_complete);
-        }
-        let message = format!("part of {} is not in its clone, and so was not checked", abbreviated_list(&cut_short));
-        let hint = "run `git fetch --unshallow`, or clone it whole; in a GitHub workflow, set `fetch-depth: 0`";
-        rows::verdict(&self.projects, Verdict::Incomplete(Error::new(Code::Incomplete, message, hint)))
-    }
-
-    fn text(&self, page: &mut Page) {
-        if let Some(rule) = &self.explanation {
-            text::show_rule(page, rule);
-            return;
-        }
-        if let Some(format) = self.format {
-            let projects: Vec<_> = self.projects.iter().filter_map(project_diagnosis).collect();
-            match format {
-                Format::Sarif => page.document(&json_text(&sarif::render(&projects))),
-                Format::Markdown => page.document(&markdown::render(&projects)),
-            }
-            return;
-        }
-
-        match self.projects.as_slice() {
-            [] => rows::show_no_projects(page),
-            [row] => text::show_findings(page, row, self.shows_all),
-            rows => text::show_table(page, rows, &self.totals),
-        }
-        rows::show_errors(page, &self.projects);
-
-        let failures = self.failures.as_deref().unwrap_or_default();
-        page.gap_if(!failures.is_empty());
-        for failure in failures {
-            page.item("failed: ".bad(), &failure.message);
-        }
-    }
-}
-
-fn project_diagnosis(row: &Row<Diagnosis>) -> Option<ProjectDiagnosis<'_>> {
-    let diagnosis = match &row.data {
-        Some(diagnosis) => Ok(diagnosis),
-        None => Err(row.error.as_ref()?),
-    };
-    Some(ProjectDiagnosis { name: row.label(), path: &row.path, diagnosis })
 }

@@ -120,8 +120,10 @@ pub fn show_rule(page: &mut Page, rule: &Rule) {
     let severity = style_by_severity(&rule.severity.to_string(), rule.severity);
     page.line(rule.id.to_string().strong() + "  " + severity + ", " + cost);
 
-    let accept =
-        format!(r#"add {{"id": "{}", "reason": "why"}} to "ignore" in .chime.json or the registry's row"#, rule.id);
+    let accept = format!(
+        r#"run `chime doctor NAME --accept {0} --reason TEXT`, or add {{"id": "{0}", "reason": "why"}} to "ignore" in .chime.json"#,
+        rule.id
+    );
     page.fields([
         ("raised by", Some(rule.raised_by.to_owned())),
         ("why", Some(rule.why.to_owned())),

@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, path::PathBuf};
 
+use clap::builder::NonEmptyStringValueParser;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -14,7 +15,10 @@ use crate::{
         rows::{self, Row},
         selection,
     },
-    project::{self, DEFAULT_DEPTH, NewRow, Project, Registry, SaveOutcome, SavedRoot, SelectionRequest},
+    project::{
+        self, DEFAULT_DEPTH, MergedRow, NewRow, Project, Registry, RegistryEntry, SaveOutcome, SavedRoot,
+        SelectionRequest,
+    },
     sys::{
         paths,
         words::{count, ellipsize},
@@ -27,8 +31,9 @@ const MAX_GATE_CHARS: usize = 36;
 /// Find the projects under a folder, and infer each one's kind, remotes, version source and gate
 ///
 /// With --save, new projects are registered, and registered ones get any keys that they lack. Values that you wrote
-/// are never changed. A registered gate runs without --infer, so save only code that you trust. chime also remembers
-/// the folder, so `status --all` lists new clones in it and `--at-risk` covers them.
+/// are never changed, apart from the path of a folder that has moved. A registered gate runs without --infer, so save
+/// only code that you trust. chime also remembers the folder, so `status --all` lists new clones in it and `--at-risk`
+/// covers them.
 #[derive(clap::Args)]
 pub struct Scan {
     /// The folder to search [default: every remembered folder]
@@ -43,8 +48,12 @@ pub struct Scan {
     #[arg(long)]
     save: bool,
 
+    /// Give every project that is found this tag; repeatable
+    #[arg(long, value_parser = NonEmptyStringValueParser::new())]
+    tag: Vec<String>,
+
     /// Stop remembering the folder; its projects stay registered
-    #[arg(long, requires = "dir", conflicts_with_all = ["save", "depth"])]
+    #[arg(long, requires = "dir", conflicts_with_all = ["save", "depth", "tag"])]
     forget: bool,
 }
 
@@ -64,6 +73,9 @@ struct ScannedProject {
     /// What --save does to the project's row in the registry.
     #[serde(rename = "row")]
     change: SaveOutcome,
+    /// The folder that the row had, if the project has moved.
+    #[serde(rename = "movedFrom", skip_serializing_if = "Option::is_none")]
+    moved_from: Option<String>,
     /// The project's row as it is after --save.
     #[serde(flatten)]
     summary: ProjectSummary,
@@ -73,7 +85,7 @@ impl Capability for Scan {
     const NAME: &'static str = "projects scan";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const PEOPLE_ONLY: &'static [&'static str] = &["save", "forget"];
+    const PEOPLE_ONLY: &'static [&'static str] = &["save", "tag", "forget"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Register everything under a folder", "chime projects scan ~/Developer --save"),
         ("Register new clones in the remembered folders", "chime projects scan --save"),
@@ -91,7 +103,8 @@ impl Capability for Scan {
         let discovered = self.search(&roots, cx)?;
         let home = cx.settings.home()?;
         let mut rows = rows::examine(&discovered, cx, |project, files| {
-            Ok(NewRow { folder: project.path.clone(), entry: project::infer_entry(&project.name, files, home)? })
+            let entry = RegistryEntry { tags: self.tag.clone(), ..project::infer_entry(&project.name, files, home)? };
+            Ok(NewRow { folder: project.path.clone(), entry })
         })?;
         let additions = rows.iter_mut().filter_map(|row| row.data.take()).collect();
 
@@ -101,9 +114,11 @@ impl Capability for Scan {
         for Row { name, path, error, .. } in rows {
             if let Some(error) = error {
                 projects.push(Row::named(name, path, Err(error)));
-            } else if let Some((entry, change)) = merged.next() {
+            } else if let Some(MergedRow { entry, outcome, moved_from }) = merged.next() {
                 let registered_name = entry.name.clone();
-                projects.push(Row::named(registered_name, path, Ok(ScannedProject { change, summary: entry.into() })));
+                let moved_from = moved_from.as_deref().map(paths::to_text);
+                let scanned = ScannedProject { change: outcome, moved_from, summary: entry.into() };
+                projects.push(Row::named(registered_name, path, Ok(scanned)));
             }
         }
 
@@ -188,8 +203,9 @@ impl Render for Report {
             return;
         }
 
-        let cells = rows::successful(&self.projects).map(|(row, ScannedProject { change, summary })| {
+        let cells = rows::successful(&self.projects).map(|(row, ScannedProject { change, moved_from, summary })| {
             let change = match change {
+                _ if moved_from.is_some() => "moved".good(),
                 SaveOutcome::Unchanged => "known".faint(),
                 _ if self.saved => change.to_string().good(),
                 SaveOutcome::Added => "new".good(),

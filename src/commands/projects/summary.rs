@@ -19,6 +19,10 @@ pub struct ProjectSummary {
     pub summary: Option<String>,
     mantra: Option<String>,
     remotes: Vec<String>,
+    /// The name of each of `remotes`, if the row has them.
+    remote_names: Vec<String>,
+    /// The path of the main repository, if the project is a linked worktree.
+    worktree_of: Option<String>,
     deployed_url: Option<String>,
     version_file: Option<String>,
     version_kind: Option<VersionFormat>,
@@ -40,6 +44,8 @@ impl From<RegistryEntry> for ProjectSummary {
             summary: entry.summary,
             mantra: entry.mantra,
             remotes: redact_each(entry.remotes),
+            remote_names: entry.remote_names,
+            worktree_of: entry.worktree_of,
             deployed_url: entry.deployed_url.as_deref().map(redact::urls),
             version_file: entry.version_file,
             version_kind: entry.version_kind,
@@ -79,6 +85,7 @@ pub fn show(page: &mut Page, row: &Row<ProjectSummary>) {
         ("mantra", project.mantra.clone()),
         ("tags", comma_list(&project.tags)),
         ("remotes", comma_list(&project.remotes)),
+        ("worktree of", project.worktree_of.clone()),
         ("url", project.deployed_url.clone()),
         ("version in", project.version_file.clone()),
         ("check", project.gate_text()),

@@ -1,15 +1,23 @@
 //! `chime status`: shows the git state of each project, or the work that exists only on this machine.
 //!
-//! This file gathers the data, `report.rs` defines the JSON, and `render.rs` prints it as text.
+//! This file gathers the data, `report.rs` defines the JSON, and `render.rs` and `table.rs` print it as text.
 
 mod render;
 mod report;
+mod sort;
+mod table;
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::PathBuf,
+};
 
 use serde_json::json;
 
-use self::report::{Coverage, PeerTotals, ProjectStatus, Report};
+use self::{
+    report::{Coverage, PeerTotals, ProjectStatus, Report},
+    sort::SortKey,
+};
 use crate::{
     capability::{Caller, Capability, Context, Effect, ToolPolicy},
     error::Result,
@@ -18,7 +26,11 @@ use crate::{
         peers::PeerArgs,
         risk::{self, RiskScope},
         rows::{self, Row},
-        selection::ProjectArgs,
+        selection::{JobsArg, ProjectArgs},
+        update::{
+            Update, UpdateResult,
+            fetch::{DEFAULT_JOBS, Fetcher},
+        },
     },
     project::{Project, SavedRoot, Selection, files::ProjectFiles, git::GitState, toolchain::Package},
     sys::{clock::Time, paths},
@@ -26,12 +38,28 @@ use crate::{
 
 /// Show each project's version, branch, changes and distance from its remote
 ///
-/// Nothing is changed or fetched, so ahead and behind are as of the last fetch.
+/// Ahead and behind are as of the last fetch.
 #[derive(clap::Args)]
 pub struct Status {
     /// List only projects with changes, stashes, commits to push or pull, a paused operation, or no git
     #[arg(long)]
     attention: bool,
+
+    /// List only projects with uncommitted changes
+    #[arg(long, conflicts_with = "at_risk")]
+    dirty: bool,
+
+    /// Order the projects by this
+    #[arg(long, value_name = "KEY")]
+    sort: Option<SortKey>,
+
+    /// Run `chime fetch` first, for at most --timeout in each project
+    #[arg(long)]
+    fetch: bool,
+
+    /// With --fetch, contact no remote
+    #[arg(long, requires = "fetch")]
+    dry_run: bool,
 
     /// List only projects with work that exists nowhere else; exit 1 if any
     ///
@@ -45,6 +73,9 @@ pub struct Status {
     ignored: bool,
 
     #[command(flatten)]
+    jobs: JobsArg,
+
+    #[command(flatten)]
     project_args: ProjectArgs,
 
     #[command(flatten)]
@@ -55,14 +86,15 @@ impl Capability for Status {
     const NAME: &'static str = "status";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::up_front();
+    const PEOPLE_ONLY: &'static [&'static str] = &["fetch", "dry_run", "jobs"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("Fetch, and list every project with the newest commit first", "chime status --all --fetch --sort commit"),
         ("List the projects under a folder that need attention", "chime status --root ~/src --attention"),
         ("Check whether this machine is safe to wipe", "chime status --all --at-risk"),
     ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let now = Time::now()?;
         let selection = self.peers.select_local(&self.project_args, self.at_risk, cx)?;
         let request = self.project_args.request();
         let scope = RiskScope {
@@ -73,13 +105,23 @@ impl Capability for Status {
             counts_ignored_files: self.ignored,
         };
 
-        let examine_local =
-            || rows::examine(&selection.projects, cx, |project, files| self.examine(project, files, &scope, now));
+        let fetches = if self.fetch { self.fetch_all(&selection.projects, cx)? } else { HashMap::new() };
+        let now = Time::now()?;
+        let examine_local = || {
+            rows::examine_with(&selection.projects, self.jobs.or(rows::default_jobs()), cx, |project, files| {
+                Ok(ProjectStatus {
+                    fetch: fetches.get(&project.path).cloned(),
+                    ..self.examine(project, files, &scope, now)?
+                })
+            })
+        };
         let flags = json!({"attention": self.attention, "atRisk": self.at_risk, "ignored": self.ignored});
         let (mut projects, peer_reports) = self.peers.gather("status", flags, &self.project_args, cx, examine_local)?;
 
         // The coverage includes the ignored files of projects that the filter then drops.
         let mut coverage = self.at_risk.then(|| self.local_coverage(&selection, &projects));
+        let states = rows::successful(&projects).filter_map(|(_, status)| status.git.as_ref());
+        let oldest_fetch_seconds = states.filter_map(|git| git.remotes_asked_age_seconds).max();
         projects.retain(|row| self.should_list(row));
 
         let mut examined = selection.projects.len();
@@ -91,6 +133,14 @@ impl Capability for Status {
             if let (Some(coverage), Some(peer_coverage)) = (&mut coverage, totals.coverage) {
                 coverage.add_peer(&peer, &peer_coverage);
             }
+        }
+        if self.dirty {
+            projects.retain(|row| {
+                row.data.as_ref().is_none_or(|status| status.is_dirty() || status.fetch_failure().is_some())
+            });
+        }
+        if let Some(key) = self.sort {
+            key.sort(&mut projects);
         }
 
         let mut unregistered = Vec::new();
@@ -106,19 +156,31 @@ impl Capability for Status {
             unregistered: path_texts(&unregistered),
             coverage,
             is_attention_only: self.attention,
+            is_dirty_only: self.dirty,
+            oldest_fetch_seconds: oldest_fetch_seconds.filter(|_| !self.fetch),
             skips_hidden_folders: request.all && is_home_unsearched,
         })
     }
 }
 
 impl Status {
+    /// Fetches each project, and returns the results by path.
+    fn fetch_all(&self, projects: &[Project], cx: &Context) -> Result<HashMap<PathBuf, Update>> {
+        let fetcher = Fetcher::new(self.peers.timeout(), self.dry_run, cx.cancel);
+        let mut fetched =
+            rows::examine_with(projects, self.jobs.or(DEFAULT_JOBS), cx, |_, files| fetcher.fetch(files.repo()))?;
+        rows::fill_failed(&mut fetched, |error| Update::new(UpdateResult::Failed, &error.message));
+        Ok(projects.iter().zip(fetched).filter_map(|(project, row)| Some((project.path.clone(), row.data?))).collect())
+    }
+
     fn examine(&self, project: &Project, files: &ProjectFiles, scope: &RiskScope, now: Time) -> Result<ProjectStatus> {
         let git = files.repo().map(|repo| GitState::read(repo, now)).transpose()?;
         let version = project.version(files, &Package::find_top(files))?;
         let (version, version_source) = version.map(|version| (version.number, version.source)).unzip();
         let needs_attention = git.as_ref().is_none_or(GitState::needs_attention);
+        let tags = project.entry.as_ref().map(|entry| entry.tags.clone()).unwrap_or_default();
         let mut status =
-            ProjectStatus { version, version_source, git, needs_attention, at_risk: None, ignored_files: Vec::new() };
+            ProjectStatus { version, version_source, tags, git, needs_attention, ..ProjectStatus::default() };
 
         if self.at_risk {
             let assessment = risk::assess(files, scope)?;
@@ -128,9 +190,9 @@ impl Status {
         Ok(status)
     }
 
-    /// Returns whether a row passes `--at-risk` or `--attention`. A row with an error always does.
+    /// Returns whether a row passes `--at-risk` or `--attention`. A row with an error or a failed fetch always does.
     fn should_list(&self, row: &Row<ProjectStatus>) -> bool {
-        let Some(status) = &row.data else { return true };
+        let Some(status) = row.data.as_ref().filter(|status| status.fetch_failure().is_none()) else { return true };
         match &status.at_risk {
             Some(risks) => !risks.is_empty(),
             None => status.needs_attention || !self.attention,

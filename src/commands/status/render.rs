@@ -1,24 +1,37 @@
 //! Prints the report of `chime status` as text, and decides its exit code.
 
-use std::collections::HashMap;
-
-use super::report::{Coverage, ProjectStatus, Report};
+use super::{
+    report::{Coverage, ProjectStatus, Report},
+    table::{branch_label, short_id, show_table, state_summary},
+};
 use crate::{
-    capability::{Line, Page, Render, Styled, Verdict},
+    capability::{Page, Render, Styled, Verdict},
+    error::{Code, Error},
     fleet::rows::{self, Row},
-    project::git::GitState,
+    project::git::BranchDistance,
     sys::{
-        clock::{format_age, format_short_age},
+        clock::format_age,
         words::{abbreviated_list, count},
     },
 };
 
+/// The age in seconds from which the report says that the remotes should be asked again.
+const STALE_SECONDS: i64 = 3600;
 const MAX_SHOWN_PATHS: usize = 20;
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
         // With --at-risk, only the projects that are at risk have rows.
+        let unfetched: Vec<String> = self.failed_fetches().map(|(row, _)| row.label()).collect();
         let if_complete = match self.coverage {
+            _ if !unfetched.is_empty() => {
+                let message = format!("could not fetch {}", abbreviated_list(&unfetched));
+                Verdict::Incomplete(Error::new(
+                    Code::Incomplete,
+                    message,
+                    "`chime fetch NAME` says what to do about it",
+                ))
+            }
             Some(_) => rows::pass_or_fail(self.examined, self.projects.is_empty()),
             None => Verdict::Yes,
         };
@@ -26,7 +39,8 @@ impl Render for Report {
     }
 
     fn text(&self, page: &mut Page) {
-        let statuses: Vec<_> = rows::successful(&self.projects).collect();
+        let mut statuses: Vec<_> = rows::successful(&self.projects).collect();
+        statuses.retain(|(_, status)| status.at_risk.as_ref().is_none_or(|risks| !risks.is_empty()));
         if self.examined == 0 {
             rows::show_no_projects(page);
         } else if self.coverage.is_some() {
@@ -42,6 +56,10 @@ impl Render for Report {
         }
 
         rows::show_errors(page, &self.projects);
+        for (row, reason) in self.failed_fetches() {
+            page.gap();
+            page.item(row.label().strong() + "  " + "not fetched".bad() + "  ", reason);
+        }
         let heading = "Not registered, and so not examined; `chime projects scan --save` adds them:";
         show_paths(page, heading, &self.unregistered);
         if self.examined == 0 {
@@ -49,22 +67,36 @@ impl Render for Report {
         }
 
         let total = count(self.examined, "project");
-        let unread = match self.projects.len() - statuses.len() {
+        let unread = match self.projects.iter().filter(|row| row.error.is_some()).count() {
             0 => String::new(),
             error_count => format!(", {error_count} not read"),
         };
         if let Some(coverage) = &self.coverage {
             self.show_coverage(page, coverage, &format!("{total}: {} at risk{unread}", statuses.len()));
+        } else if self.is_dirty_only {
+            page.gap();
+            let dirty_count = statuses.iter().filter(|(_, status)| status.is_dirty()).count();
+            page.line(format!("{total}: {dirty_count} dirty{unread}").faint());
         } else if self.examined > 1 || (self.is_attention_only && self.projects.is_empty()) {
             let attention_count = statuses.iter().filter(|(_, status)| status.needs_attention).count();
             let verb = if attention_count == 1 { "needs" } else { "need" };
             page.gap();
             page.line(format!("{total}: {attention_count} {verb} attention{unread}").faint());
+            if let Some(seconds) = self.oldest_fetch_seconds.filter(|seconds| *seconds >= STALE_SECONDS) {
+                page.paragraph(&format!(
+                    "Some remotes were last asked {}; add --fetch to ask now.",
+                    format_age(seconds)
+                ));
+            }
         }
     }
 }
 
 impl Report {
+    fn failed_fetches(&self) -> impl Iterator<Item = (&Row<ProjectStatus>, &str)> {
+        rows::successful(&self.projects).filter_map(|(row, status)| Some((row, status.fetch_failure()?)))
+    }
+
     /// Ends an `--at-risk` report with what was left out, the `summary` line, and what was searched.
     fn show_coverage(&self, page: &mut Page, coverage: &Coverage, summary: &str) {
         show_paths(page, "In no project, and so not examined:", &coverage.not_examined);
@@ -97,36 +129,6 @@ fn show_paths(page: &mut Page, heading: &str, paths: &[String]) {
     }
 }
 
-/// Prints one line for each project. A linked worktree comes right after its main repository, if that is listed.
-fn show_table(page: &mut Page, mut rows: Vec<(&Row<ProjectStatus>, &ProjectStatus)>) {
-    let positions: HashMap<(Option<&str>, &str), usize> =
-        rows.iter().enumerate().map(|(position, (row, _))| ((row.peer(), row.path.as_str()), position)).collect();
-    let main_repo_position = |row: &Row<ProjectStatus>| {
-        let main_repo = row.data.as_ref()?.git.as_ref()?.worktree_of.as_deref()?;
-        positions.get(&(row.peer(), main_repo)).copied()
-    };
-    rows.sort_by_key(|(row, _)| {
-        let own_position = positions[&(row.peer(), row.path.as_str())];
-        let main_position = main_repo_position(row);
-        (main_position.unwrap_or(own_position), main_position.is_some())
-    });
-
-    let age_cell = |seconds: Option<i64>| seconds.map_or("-".to_owned(), format_short_age).faint();
-    let cells = rows.iter().map(|(row, status)| {
-        let git = status.git.as_ref();
-        let last_commit = git.and_then(|git| git.last_commit.as_ref());
-        [
-            if main_repo_position(row).is_some() { "└ ".faint() + row.label() } else { row.label().strong() },
-            status.version.as_deref().unwrap_or("-").plain(),
-            git.map_or("-".to_owned(), branch_label).plain(),
-            state_summary(git),
-            age_cell(last_commit.map(|commit| commit.age_seconds)),
-            age_cell(git.and_then(|git| git.last_fetch_age_seconds)),
-        ]
-    });
-    page.table(["PROJECT", "VERSION", "BRANCH", "STATE", "COMMIT", "FETCH"], cells);
-}
-
 /// Prints a single project, one field to a line.
 fn show_details(page: &mut Page, row: &Row<ProjectStatus>, status: &ProjectStatus) {
     page.line(row.label().strong() + "  " + row.display_path(&row.path, page).faint());
@@ -145,13 +147,22 @@ fn show_details(page: &mut Page, row: &Row<ProjectStatus>, status: &ProjectStatu
     });
     let fetched = git
         .filter(|git| !git.remotes.is_empty())
-        .map(|git| git.last_fetch_age_seconds.map_or("never".to_owned(), format_age));
+        .map(|git| git.remotes_asked_age_seconds.or(git.last_fetch_age_seconds).map_or("never".to_owned(), format_age));
     let main_repo = git.and_then(|git| git.worktree_of.as_ref()).map(|path| row.display_path(path, page));
+    let distance = |other: &BranchDistance| format!("{}: {} ahead, {} behind", other.name, other.ahead, other.behind);
+    let default_branch = git.and_then(|git| {
+        git.default_branch
+            .as_ref()
+            .filter(|other| Some(&other.name) != git.upstream.as_ref() && Some(&other.name) != git.branch.as_ref())
+    });
 
     page.fields([
         ("version", version),
         ("branch", branch),
         ("state", Some(state_summary(git).into_plain())),
+        ("pushes to", git.and_then(|git| git.push_branch.as_ref()).map(distance)),
+        ("default", default_branch.map(distance)),
+        ("fork of", git.and_then(|git| git.fork_upstream.as_ref()).map(distance)),
         ("commit", commit),
         ("fetched", fetched),
         ("worktree of", main_repo),
@@ -167,66 +178,4 @@ fn show_risks(page: &mut Page, row: &Row<ProjectStatus>, status: &ProjectStatus)
         };
         page.item("  - ".warn(), &format!("{location}{}", risk.detail));
     }
-}
-
-/// Abbreviates a commit id. An id from a peer may be any text, so this must not assume seven ASCII digits.
-fn short_id(id: &str) -> &str {
-    id.get(..7).unwrap_or(id)
-}
-
-fn branch_label(git: &GitState) -> String {
-    match &git.branch {
-        Some(branch) => branch.clone(),
-        None => format!("detached {}", git.head.as_deref().map_or("?", short_id)),
-    }
-}
-
-/// Describes a repository in a few words, such as "clean, 2 ahead".
-fn state_summary(git: Option<&GitState>) -> Line {
-    let Some(git) = git else { return "not under git".bad() };
-    if git.bare {
-        return "bare".faint();
-    }
-
-    let mut parts = Vec::new();
-    if let Some(operation) = git.operation {
-        parts.push(format!("{operation} in progress").bad());
-    }
-    parts.push(if git.dirty { git.changes_summary().warn() } else { "clean".good() });
-    if git.head.is_none() {
-        parts.push("no commits yet".faint());
-    }
-    if let Some(ahead @ 1..) = git.ahead {
-        parts.push(format!("{ahead} ahead").warn());
-    }
-    if let Some(behind @ 1..) = git.behind {
-        parts.push(format!("{behind} behind").warn());
-    }
-    if git.upstream_gone {
-        parts.push("upstream gone".warn());
-    }
-
-    if git.remotes.is_empty() {
-        parts.push("no remote".warn());
-    } else {
-        if git.upstream.is_none() && git.branch.is_some() {
-            parts.push("no upstream".faint());
-        }
-        let unpushed = other_unpushed_branches(git);
-        if !unpushed.is_empty() {
-            parts.push(format!("unpushed {}", abbreviated_list(&unpushed)).warn());
-        }
-    }
-
-    if git.stashes > 0 {
-        parts.push(count(git.stashes, "stash").warn());
-    }
-    Line::join(parts, ", ")
-}
-
-/// Returns the branches with unpushed commits, except the current one if "N ahead" already counts its commits.
-fn other_unpushed_branches(git: &GitState) -> Vec<&str> {
-    let is_counted_as_ahead = |branch: &Option<String>| *branch == git.branch && git.ahead.is_some();
-    let others = git.unpushed.iter().filter(|unpushed| !is_counted_as_ahead(&unpushed.branch));
-    others.map(|unpushed| unpushed.branch.as_deref().unwrap_or("HEAD")).collect()
 }

@@ -6,7 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    fleet::{risk::Risk, rows::Row},
+    fleet::{
+        risk::Risk,
+        rows::Row,
+        update::{Update, UpdateResult},
+    },
     project::git::GitState,
 };
 
@@ -22,6 +26,11 @@ pub struct Report {
     pub(super) coverage: Option<Coverage>,
     #[serde(skip)]
     pub(super) is_attention_only: bool,
+    #[serde(skip)]
+    pub(super) is_dirty_only: bool,
+    /// The longest time since any local project's remotes were asked, unless --fetch was given.
+    #[serde(skip)]
+    pub(super) oldest_fetch_seconds: Option<i64>,
     /// Whether `--all` was given and the home folder was not searched in full.
     #[serde(skip)]
     pub(super) skips_hidden_folders: bool,
@@ -60,12 +69,18 @@ impl Coverage {
     }
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ProjectStatus {
     pub version: Option<String>,
     /// Where the version was read: a file in the project, or `tag NAME`.
     pub version_source: Option<String>,
+    /// The project's tags in the registry.
+    #[serde(default)]
+    pub tags: Vec<String>,
+    /// What --fetch did. Present only with that flag.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fetch: Option<Update>,
     /// The repository's state. Null for a folder that is not under git.
     pub git: Option<GitState>,
     pub needs_attention: bool,
@@ -76,4 +91,15 @@ pub struct ProjectStatus {
     /// and so get no row.
     #[serde(skip)]
     pub ignored_files: Vec<PathBuf>,
+}
+
+impl ProjectStatus {
+    pub fn is_dirty(&self) -> bool {
+        self.git.as_ref().is_some_and(|git| git.dirty)
+    }
+
+    /// Returns why --fetch failed, if it did.
+    pub fn fetch_failure(&self) -> Option<&str> {
+        self.fetch.as_ref().filter(|fetch| fetch.result == UpdateResult::Failed)?.reason.as_deref()
+    }
 }

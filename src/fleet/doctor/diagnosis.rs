@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Accepted, DoctorOptions, Finding, Rule, Severity};
+use super::{Accepted, DoctorOptions, Finding, Rule, Severity, apply::Fixes};
 use crate::{
     error::{Error, Result},
     fleet::maybe_known::MaybeKnown,
@@ -69,6 +69,8 @@ pub struct Diagnosis {
     /// Whether the clone lacks files or history that the doctor should have read.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub incomplete: bool,
+    #[serde(flatten, skip_deserializing)]
+    pub fixes: Option<Fixes>,
     /// The root of the project's repository, if it has one on this machine.
     #[serde(skip)]
     pub repository: Option<PathBuf>,
@@ -110,6 +112,7 @@ impl Diagnosis {
             accepted,
             not_checked: Vec::new(),
             incomplete: false,
+            fixes: None,
             repository: None,
         }
     }

@@ -47,6 +47,16 @@ impl FindingId {
     }
 }
 
+/// What a fix does, which decides whether `doctor --fix` may apply it.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum FixKind {
+    #[default]
+    ChangesFiles,
+    /// A package manager may run the project's own code.
+    RunsPackageManager,
+    CommitsOrPushes,
+}
+
 /// One problem that the doctor found in a project.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
@@ -58,6 +68,8 @@ pub struct Finding {
     pub advice: String,
     /// One POSIX shell command that fixes the problem and works from any folder. Null if the user must decide.
     pub fix: Option<String>,
+    #[serde(skip)]
+    pub fix_kind: FixKind,
     /// The file or folder that the finding is about, relative to the project's root.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,

@@ -1,8 +1,9 @@
-//! Scores a project's health. Most findings come with a command that fixes them, which chime never runs.
+//! Scores a project's health. Most findings come with a command that fixes them, and `apply.rs` runs some of those.
 //!
 //! Start at `examine` below. `rules.rs` lists what the doctor looks for, and `probes/` does the looking. `scan.rs` reads
 //! the content of tracked files once for all probes, and `cache.rs` keeps the results between runs.
 
+pub mod apply;
 pub mod baseline;
 mod cache;
 mod diagnosis;
@@ -22,7 +23,7 @@ use std::{cmp::Reverse, path::PathBuf};
 use self::{cache::ProjectCache, probes::ProbeInput, rule::Reads};
 pub use self::{
     diagnosis::{Category, Diagnosis, Grade, ProjectDiagnosis},
-    finding::{Accepted, Finding, FindingId},
+    finding::{Accepted, Finding, FindingId, FixKind},
     rule::Rule,
     rules::RULES,
     severity::Severity,

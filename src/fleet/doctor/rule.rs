@@ -52,9 +52,9 @@ impl Rule {
     }
 
     pub(super) fn to_finding(&self, problem: Problem) -> Finding {
-        let Problem { title, advice, fix, path, line, commit, pushed, is_note } = problem;
+        let Problem { title, advice, fix, fix_kind, path, line, commit, pushed, is_note } = problem;
         let severity = if is_note { Severity::Note } else { self.severity };
         let id = MaybeKnown::Known(self.id);
-        Finding { id, severity, title, advice, fix, path, line, commit, pushed, new: None, location: None }
+        Finding { id, severity, title, advice, fix, fix_kind, path, line, commit, pushed, new: None, location: None }
     }
 }

@@ -72,7 +72,7 @@ impl Scope {
     /// Measures the uncommitted changes and the commits beyond `base`, which defaults to the default branch.
     pub fn read(repo: &Repo, base: Option<&str>) -> Result<Self> {
         let changes = repo.changes()?;
-        let default_branch = repo.default_branch()?;
+        let default_branch = repo.default_branch()?.map(|branch| branch.name);
         let base = match (base, &default_branch) {
             _ if repo.is_bare() => None,
             (Some(named), _) => Some(repo.named_base(named)?),

@@ -162,8 +162,9 @@ impl Repo<'_> {
 
         let mut unsaved = Vec::new();
         let (branches, others): (Vec<_>, Vec<_>) = refs.into_iter().partition(is_branch);
+        let squashed = self.squashed_on_backup(&branches, backups)?;
         for branch in branches {
-            let Some(tip) = branch.commit else { continue };
+            let Some(tip) = branch.commit.filter(|tip| !squashed.contains(tip)) else { continue };
             if which == RefScope::All {
                 let holder = branch.name["refs/heads/".len()..].to_str_lossy().into_owned();
                 unsaved.push(UnsavedRefs { label: holder, commits: graph.count_reachable(tip), is_tag: false });
@@ -186,6 +187,14 @@ impl Repo<'_> {
         let others = others.iter().filter(|reference| which == RefScope::All || is_per_worktree(reference));
         unsaved.extend(group_by_namespace(others, &mut graph));
         Ok(unsaved)
+    }
+
+    /// Returns the tips of those of `branches` that were squashed or rebased into a backup's default branch.
+    fn squashed_on_backup(&self, branches: &[Reference], backups: &Backups) -> Result<HashSet<Id>> {
+        let tips: Vec<Id> = branches.iter().filter_map(|branch| branch.commit).collect();
+        let mut targets = if tips.is_empty() { Vec::new() } else { self.remote_default_branches()? };
+        targets.retain(|target| backups.surviving.iter().any(|(remote, _)| target.remote.as_ref() == Some(remote)));
+        self.squashed_among(&tips, &targets.iter().map(|target| target.tip).collect::<Vec<_>>())
     }
 
     /// Lists every reference. Fails if any cannot be read.

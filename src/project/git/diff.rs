@@ -9,9 +9,6 @@ use crate::{
     sys::text,
 };
 
-/// The usual names of a default branch, in order of preference.
-const USUAL_DEFAULT_BRANCHES: &[&str] = &["main", "master", "trunk", "develop"];
-
 /// The revision that a branch is compared with.
 pub struct Base {
     /// The name to show, such as `origin/main`.
@@ -26,27 +23,6 @@ pub struct LineCount {
 }
 
 impl Repo<'_> {
-    /// Returns the branch that work is merged into: the remote's `HEAD`, or else the first usual name that exists.
-    pub fn default_branch(&self) -> Result<Option<String>> {
-        let remote = self.push_remote().map(|name| format!("refs/remotes/{name}/"));
-        if let Some(remote) = &remote
-            && let Some(target) = self.program.query(&["symbolic-ref", "-q", &format!("{remote}HEAD")])?
-            && let Some(name) = target.strip_prefix(remote.as_bytes())
-        {
-            return Ok(Some(name.to_str_lossy().into_owned()));
-        }
-
-        let configured = self.config.get("init.defaultbranch").map(ToString::to_string);
-        for name in USUAL_DEFAULT_BRANCHES.iter().copied().chain(configured.as_deref()) {
-            for prefix in remote.as_deref().into_iter().chain(["refs/heads/"]) {
-                if self.resolve(format!("{prefix}{name}").as_bytes())?.is_some() {
-                    return Ok(Some(name.to_owned()));
-                }
-            }
-        }
-        Ok(None)
-    }
-
     /// Returns the remote or the local default branch as a base, whichever `HEAD` forked from later. On the default
     /// branch itself, the remote one is preferred.
     pub fn default_base(&self, default_branch: &str) -> Result<Option<Base>> {
@@ -86,8 +62,7 @@ impl Repo<'_> {
     }
 
     pub fn merge_base(&self, one: Id, other: Id) -> Result<Option<Id>> {
-        let shared = self.program.query(&["merge-base", &one.to_string(), &other.to_string()])?;
-        shared.map(|hex| self.program.parse_id(&hex)).transpose()
+        self.with_store(|store| store.merge_base(one, other))
     }
 
     /// Returns the paths that differ between two commits.

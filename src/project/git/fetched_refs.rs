@@ -60,8 +60,8 @@ impl Repo<'_> {
     }
 }
 
-/// Removes a URL's scheme, user, final slash and `.git`, so that it can be compared with one in `FETCH_HEAD`.
-fn normalise_url(url: &[u8]) -> &[u8] {
+/// Removes a URL's scheme, user, final slash and `.git`, so that it can be compared with another spelling.
+pub fn normalise_url(url: &[u8]) -> &[u8] {
     let url = url.split_once_str("://").map_or(url, |(_, rest)| rest);
     let url = url.split_once_str("@").map_or(url, |(_, rest)| rest).trim_end_with(|c| c == '/');
     url.strip_suffix(b".git").unwrap_or(url)

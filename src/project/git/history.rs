@@ -1,6 +1,9 @@
 //! Compares a repository's branches with its remotes, and finds the nearest tags.
 
-use std::{collections::HashMap, path::PathBuf};
+use std::{
+    collections::{HashMap, HashSet},
+    path::PathBuf,
+};
 
 use bstr::{BStr, BString, ByteSlice};
 
@@ -38,6 +41,13 @@ pub struct Distance {
     pub tip: Id,
     pub ahead: usize,
     pub behind: usize,
+}
+
+/// The branch to which the current branch is pushed, where that is not its upstream.
+pub struct PushBranch {
+    /// The name as git shows it, such as `fork/topic`.
+    pub name: String,
+    pub distance: Distance,
 }
 
 /// The commits of one branch that no remote has.
@@ -84,6 +94,15 @@ impl Repo<'_> {
             Some((BStr::new(&entry.key), BStr::new(entry.value.as_ref().filter(|_| is_url)?)))
         });
         (self.layout.common_dir.join("config"), remotes.collect())
+    }
+
+    /// Returns whether a fetch stores anything outside `refs/remotes/`, as it does in a mirror. Pruning would then delete
+    /// the user's own branches or tags.
+    pub fn fetches_into_own_refs(&self) -> bool {
+        let entries = self.config.entries.iter();
+        let specs = entries.filter(|entry| entry.key.starts_with(b"remote.") && entry.key.ends_with(b".fetch"));
+        let mut destinations = specs.filter_map(|entry| Some(entry.value.as_ref()?.split_once_str(":")?.1));
+        destinations.any(|destination| !destination.starts_with(b"refs/remotes/"))
     }
 
     /// Returns the remote for new branches: `remote.pushDefault`, or else `origin`, or else the first remote.
@@ -139,11 +158,7 @@ impl Repo<'_> {
         let Some(tracking) = tracking else { return Ok(None) };
 
         let distance = match (self.head(), self.resolve(&tracking)?) {
-            (Some(head), Some(upstream_tip)) => Some(Distance {
-                tip: upstream_tip,
-                ahead: self.count_ahead(head.id, upstream_tip)?,
-                behind: self.count_ahead(upstream_tip, head.id)?,
-            }),
+            (Some(head), Some(upstream_tip)) => Some(self.distance(head.id, upstream_tip)?),
             _ => None,
         };
         Ok(Some(Upstream {
@@ -152,6 +167,33 @@ impl Repo<'_> {
             has_same_name: merge.strip_prefix(b"refs/heads/") == Some(branch),
             distance,
         }))
+    }
+
+    /// Returns the branch of the same name on the remote that the current branch is pushed to, if that branch exists and
+    /// is not the upstream. That is so when people pull from a project and push to their fork.
+    pub fn push_branch(&self, upstream: &Upstream) -> Result<Option<PushBranch>> {
+        let (Some(branch), Some(head)) = (self.branch(), self.head()) else { return Ok(None) };
+        let is_elsewhere = |remote: &BString| !upstream.has_same_name || upstream.remote.as_ref() != Some(remote);
+        let Some(remote) = self.branch_remote(upstream).filter(is_elsewhere) else { return Ok(None) };
+        let Some(tracking) = self.tracking_ref(&remote, &[b"refs/heads/", branch.as_bytes()].concat()) else {
+            return Ok(None);
+        };
+        let Some(tip) = self.resolve(&tracking)? else { return Ok(None) };
+        Ok(Some(PushBranch { name: self.shortest_name(&tracking)?, distance: self.distance(head.id, tip)? }))
+    }
+
+    /// Returns how far `commit` is ahead of `tip`, and how far behind.
+    pub fn distance(&self, commit: Id, tip: Id) -> Result<Distance> {
+        Ok(Distance { tip, ahead: self.count_ahead(commit, tip)?, behind: self.count_ahead(tip, commit)? })
+    }
+
+    /// Returns those of `tips` that were squashed or rebased into a remote's default branch.
+    pub fn squashed_on_remote(&self, tips: &[Id]) -> Result<HashSet<Id>> {
+        if tips.is_empty() {
+            return Ok(HashSet::new());
+        }
+        let targets: Vec<Id> = self.remote_default_branches()?.iter().map(|branch| branch.tip).collect();
+        self.squashed_among(tips, &targets)
     }
 
     /// Counts the commits that `tip` has and `other` lacks.
@@ -177,7 +219,8 @@ impl Repo<'_> {
         Ok(full.to_str_lossy().into_owned())
     }
 
-    /// Returns each branch, and a detached `HEAD`, with commits that no remote had at the last fetch.
+    /// Returns each branch, and a detached `HEAD`, with commits that no remote had at the last fetch. One that was
+    /// squashed or rebased into the default branch is left out.
     pub fn unpushed(&self) -> Result<Vec<Unpushed>> {
         let mut branches = self.with_store(|store| store.refs("refs/heads/"))?;
         let mut pushed: Vec<Id> =
@@ -207,6 +250,8 @@ impl Repo<'_> {
             unpushed.push(Unpushed { branch: None, tip, commits: graph.count_unvisited(tip) });
         }
         unpushed.retain(|entry| entry.commits > 0);
+        let squashed = self.squashed_on_remote(&unpushed.iter().map(|entry| entry.tip).collect::<Vec<_>>())?;
+        unpushed.retain(|entry| !squashed.contains(&entry.tip));
         Ok(unpushed)
     }
 

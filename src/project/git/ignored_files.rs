@@ -1,12 +1,12 @@
 //! Lists the ignored files of a work tree, which are in no commit and therefore on no remote.
 
 use std::{
-    ffi::OsStr,
+    ffi::{OsStr, OsString},
     os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
 };
 
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 
 use super::{Repo, is_repository};
 use crate::{error::Result, sys::paths};
@@ -43,6 +43,21 @@ impl Repo<'_> {
             if !is_in_generated {
                 files.extend(files_under(self.root().join(OsStr::from_bytes(path)), is_generated));
             }
+        }
+        Ok(files)
+    }
+
+    /// Lists the files in `folders` that git tracks or does not ignore. The folders are relative to the root, and match
+    /// in any case, because the disk may spell a tracked folder differently.
+    pub fn unignored_files_in(&self, folders: &[&Path]) -> Result<Vec<BString>> {
+        let mut files = Vec::new();
+        for batch in folders.chunks(200) {
+            let mut args =
+                ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"].map(OsString::from).to_vec();
+            args.extend(
+                batch.iter().map(|folder| [OsStr::new(":(literal,icase)"), folder.as_os_str()].into_iter().collect()),
+            );
+            files.extend(self.program.run(&args)?.split_str("\0").filter(|path| !path.is_empty()).map(BString::from));
         }
         Ok(files)
     }

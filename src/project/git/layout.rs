@@ -143,6 +143,22 @@ impl Layout {
             .max()
     }
 
+    /// Returns the time of the clone, or of the last change to the `HEAD` of `remote`.
+    pub fn cloned_at(&self, remote: &[u8]) -> Option<Time> {
+        let head = self.common_dir.join("refs/remotes").join(OsStr::from_bytes(remote)).join("HEAD");
+        head.metadata().ok().map(|file| Time::from_unix(file.mtime()))
+    }
+
+    /// Returns the branches that any work tree is rebasing or bisecting. Its `HEAD` is detached meanwhile.
+    pub fn branches_in_operation(&self) -> Vec<Vec<u8>> {
+        let git_dirs = paths::readable_children(&self.common_dir.join("worktrees")).chain([self.common_dir.clone()]);
+        let markers = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
+        let files = git_dirs.flat_map(|git_dir| markers.map(|marker| git_dir.join(marker)));
+        let branch_in =
+            |content: Vec<u8>| content.strip_prefix(b"refs/heads/").unwrap_or(&content).trim_ascii().to_vec();
+        files.filter_map(|file| read_git_file(&file).ok()).map(branch_in).collect()
+    }
+
     /// Returns the commits at which a shallow clone's history is cut off.
     pub fn shallow_boundary(&self) -> Vec<Id> {
         let lines = read_git_file(&self.common_dir.join("shallow")).unwrap_or_default();

@@ -4,10 +4,12 @@
 //! where they are sure to agree with git. Start at `repo.rs`; several other files add methods to its `Repo`.
 
 mod backups;
+mod branches;
 mod changes;
 mod clean;
 pub mod clone;
 mod config;
+mod default_branch;
 mod diff;
 mod fetched_refs;
 mod graph;
@@ -18,9 +20,11 @@ mod index;
 mod inspect;
 pub mod isolated;
 mod layout;
+mod log;
 mod objects;
 mod program;
 mod repo;
+mod squashed;
 mod stale_worktrees;
 mod state;
 mod store;
@@ -31,16 +35,21 @@ use std::{path::Path, sync::OnceLock};
 use self::config::GlobalConfig;
 pub use self::{
     backups::RefScope,
+    branches::{BranchState, LocalBranch},
     changes::Changes,
-    history::{Unpushed, Upstream},
+    default_branch::{DefaultBranch, USUAL_DEFAULT_BRANCHES},
+    fetched_refs::normalise_url,
+    history::{PushBranch, Unpushed, Upstream},
     ignore::{IgnoreRules, IgnoreSettings},
     index::{Index, RecordedStat, TrackedFile},
     inspect::{custom_filters, submodule_folders, tracked_paths, tracks_anything_in},
     layout::{Operation, enclosing_root, git_dirs, is_repository, main_repository, worktrees_inside},
+    log::LogEntry,
     objects::Object,
     repo::Repo,
-    state::GitState,
+    state::{BranchDistance, GitState},
     store::{Commit, Id},
+    streams::VersionList,
 };
 use crate::{
     config::{GIT_READER, GitReader, Settings},

@@ -83,8 +83,14 @@ impl GitProgram {
     ) -> Result<T> {
         let process = self.process_with_timeout(&[BOUNDED_MEMORY, args].concat(), Duration::MAX).stdin_bytes(input);
         let (output, consumed) = process.stream(&self.cancel, consume)?;
-        self.stdout_or_error(output)?;
-        consumed.map_err(|cause| self.parse_error("output").with_source(cause))
+        // If `consume` gave up, git ends with a broken pipe, and has no reason of its own to give.
+        if consumed.is_ok() || !output.stderr_tail.is_empty() {
+            self.stdout_or_error(output)?;
+        }
+        consumed.map_err(|cause| {
+            let hint = format!("run `git -C {} fsck` to see what is wrong", shell::quote(&self.root));
+            Error::new(Code::GitFailed, format!("cannot read {}: {cause}", self.root.display()), hint)
+        })
     }
 
     /// Runs git like `run`, on the index file at `index`.

@@ -107,6 +107,16 @@ impl<'git> Repo<'git> {
         self.program.root()
     }
 
+    /// Returns the git folder that all of the repository's work trees share.
+    pub fn common_dir(&self) -> &Path {
+        &self.layout.common_dir
+    }
+
+    /// Returns whether a boolean setting of git is on. `key` must be in lower case.
+    pub fn is_enabled(&self, key: &str) -> bool {
+        self.config.flag(key) == Some(true)
+    }
+
     pub fn is_bare(&self) -> bool {
         self.is_bare
     }
@@ -187,6 +197,11 @@ impl<'git> Repo<'git> {
     /// Returns whether git ignores a file at `path`. The file need not exist.
     pub fn ignores(&self, path: &[u8]) -> bool {
         IgnoreRules::of(self).is_some_and(|rules| rules.ignores_file(path))
+    }
+
+    /// Opens the repository again, to see what has changed since.
+    pub fn reopen(&self) -> Result<Self> {
+        self.git.open(self.root())
     }
 
     /// Opens another repository, such as a submodule or a linked worktree. A relative `path` starts at this root.

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Operation, Repo, changes};
+use super::{DefaultBranch, Operation, Repo, changes, default_branch::FORK_UPSTREAM, history::Distance};
 use crate::{
-    error::Result,
+    error::{Error, Result},
     sys::{clock::Time, paths},
 };
 
@@ -26,6 +26,19 @@ pub struct GitState {
     pub behind: Option<usize>,
     /// Whether the branch has an upstream that has been deleted.
     pub upstream_gone: bool,
+    /// The branch that this one is pushed to, if that is not its upstream, as with a fork.
+    #[serde(default)]
+    pub push_branch: Option<BranchDistance>,
+    /// The default branch; null if there is none.
+    #[serde(default)]
+    pub default_branch: Option<BranchDistance>,
+    /// The default branch of the remote `upstream`, if that is another one.
+    #[serde(default)]
+    pub fork_upstream: Option<BranchDistance>,
+    /// Whether the branch was squashed or rebased into the default branch. Only a branch that is ahead of its
+    /// upstream, or whose upstream is gone, is examined.
+    #[serde(default)]
+    pub squashed: bool,
     pub staged: usize,
     pub unstaged: usize,
     /// The number of untracked paths. A wholly untracked folder counts once.
@@ -43,11 +56,30 @@ pub struct GitState {
     /// The time of the last fetch; null when nothing was fetched since the clone.
     pub last_fetch_at: Option<Time>,
     pub last_fetch_age_seconds: Option<i64>,
+    /// The time when the remotes were last asked: that of the last fetch, or else of the clone.
+    #[serde(default)]
+    pub remotes_asked_at: Option<Time>,
+    #[serde(default)]
+    pub remotes_asked_age_seconds: Option<i64>,
     /// The repository's folder. The state covers the whole repository, even if the project is a subfolder.
     pub root: String,
     pub bare: bool,
     /// The path of the main repository, if this is a linked worktree.
     pub worktree_of: Option<String>,
+}
+
+/// Another branch, and the number of commits by which HEAD is ahead of it and behind it.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct BranchDistance {
+    pub name: String,
+    pub ahead: usize,
+    pub behind: usize,
+}
+
+impl BranchDistance {
+    fn new(name: String, distance: Distance) -> Self {
+        Self { name, ahead: distance.ahead, behind: distance.behind }
+    }
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -79,7 +111,27 @@ impl GitState {
             .into_iter()
             .map(|tip| UnpushedCommits { branch: tip.branch.map(|name| name.to_string()), commits: tip.commits });
 
+        let remotes_asked_at = last_fetch_at.or_else(|| repo.layout.cloned_at(remotes.first()?.as_bytes()));
+
+        let head = repo.head().map(|head| head.id);
+        let distance_from = |other: &DefaultBranch| {
+            let known = distance.filter(|distance| distance.tip == other.tip);
+            let distance = head.map(|head| known.map_or_else(|| repo.distance(head, other.tip), Ok)).transpose()?;
+            Ok::<_, Error>(distance.map(|distance| BranchDistance::new(other.label(), distance)))
+        };
+        let mut on_remotes = repo.remote_default_branches()?.into_iter();
+        let default_branch = on_remotes.next().map_or_else(|| repo.default_branch(), |first| Ok(Some(first)))?;
+        let fork_upstream = on_remotes.find(|branch| branch.remote.as_ref().is_some_and(|name| name == FORK_UPSTREAM));
+        let push_branch = upstream.as_ref().map(|upstream| repo.push_branch(upstream)).transpose()?.flatten();
+        let may_be_squashed = upstream.is_some() && distance.is_none_or(|distance| distance.ahead > 0);
+
         Ok(Self {
+            push_branch: push_branch.map(|branch| BranchDistance::new(branch.name, branch.distance)),
+            default_branch: default_branch.as_ref().map(distance_from).transpose()?.flatten(),
+            fork_upstream: fork_upstream.as_ref().map(distance_from).transpose()?.flatten(),
+            squashed: may_be_squashed && !repo.squashed_on_remote(head.as_slice())?.is_empty(),
+            remotes_asked_at,
+            remotes_asked_age_seconds: remotes_asked_at.map(|asked| now.seconds_since(asked)),
             branch: repo.branch().map(ToString::to_string),
             head: repo.head().map(|head| head.id.to_string()),
             upstream_gone: upstream.is_some() && distance.is_none() && repo.head().is_some(),
@@ -115,13 +167,18 @@ impl GitState {
         changes::summary(self.conflicted, self.staged, self.unstaged, self.untracked)
     }
 
+    /// Returns the number of commits that the branch that this one is pushed to lacks.
+    pub fn commits_to_push(&self) -> usize {
+        self.push_branch.as_ref().map(|branch| branch.ahead).or(self.ahead).unwrap_or(0)
+    }
+
     /// Returns whether the repository has unfinished work, or is out of step with a remote.
     pub fn needs_attention(&self) -> bool {
         self.dirty
             || self.upstream_gone
             || self.operation.is_some()
             || self.stashes > 0
-            || self.ahead.unwrap_or(0) + self.behind.unwrap_or(0) > 0
+            || self.commits_to_push() + self.behind.unwrap_or(0) > 0
             || (!self.unpushed.is_empty() && !self.bare)
     }
 }

@@ -2,15 +2,17 @@
 
 use std::{
     collections::HashSet,
-    io::{self, Read},
+    fs::File,
+    io::{self, Read, Seek},
     path::PathBuf,
+    thread,
 };
 
 use bstr::{BStr, BString, ByteSlice};
 
 use super::{Id, Repo};
 use crate::{
-    error::Result,
+    error::{Error, Result},
     sys::{env, paths},
 };
 
@@ -21,6 +23,9 @@ pub struct ChangedFile {
     /// The file's earlier path and content, if it is not new.
     pub previous: Option<(BString, Id)>,
 }
+
+/// The output of `git log` for the whole history.
+pub struct VersionList(File);
 
 /// A callback that gets a blob's id and content. It need not read all of the content.
 pub trait VisitBlob: FnMut(Id, &mut dyn Read) -> io::Result<()> + Send {}
@@ -43,29 +48,45 @@ impl Repo<'_> {
         self.program.stream(&args, b"", |output| visit_batch(output, visit))
     }
 
-    /// Calls `visit` with the commit, the path and the blob of each version of a file that any reference reaches. A commit
-    /// comes before its parents. The files of a tree or a blob that a reference names directly come last, with no commit.
-    pub fn for_each_version(&self, mut visit: impl FnMut(Option<Id>, &BStr, Id) + Send) -> Result<()> {
+    /// Lists the versions of all files into a temporary file, while `meanwhile` runs. Both keep a core busy for about as
+    /// long, and the list can be too large for memory.
+    pub fn list_versions<T>(&self, meanwhile: impl FnOnce() -> Result<T>) -> Result<(VersionList, T)> {
         #[rustfmt::skip]
         let args = [
+            "-c", "core.packedGitLimit=32m", "-c", "core.deltaBaseCacheLimit=16m",
             "--no-replace-objects", "log", "--all", "--date-order", "--root", "-c", "--raw", "-z", "--no-abbrev",
-            "--no-renames", "--no-color", "--format=%H", "--stdin",
+            "--no-renames", "--no-color", "--encoding=UTF-8", "-O/dev/null", "--format=%H", "--stdin",
         ];
-        self.program.stream(&args, self.stashes_as_input()?.as_bytes(), |output| {
-            let mut commit = None;
-            let mut fields = io::BufRead::split(output, 0);
-            while let Some(field) = fields.next().transpose()? {
-                let field = field.trim_ascii();
-                if !field.starts_with(b":") {
-                    commit = Id::from_hex(field).ok().or(commit);
-                } else if let Some(path) = fields.next().transpose()?
-                    && let Some((_, blob)) = parse_raw(field)
-                {
-                    visit(commit, path.as_bstr(), blob);
-                }
+        let (program, stashes) = (&self.program, self.stashes_as_input()?);
+        let mut file =
+            tempfile::tempfile().map_err(|cause| Error::io("create", "a temporary file".as_ref(), &cause))?;
+        let save = |output: &mut dyn io::BufRead| io::copy(output, &mut file).and_then(|_| file.rewind());
+        let (listed, result) = thread::scope(|scope| {
+            let listing = scope.spawn(|| program.stream(&args, stashes.as_bytes(), save));
+            let result = meanwhile();
+            (listing.join().unwrap_or_else(|payload| std::panic::resume_unwind(payload)), result)
+        });
+        listed?;
+        Ok((VersionList(file), result?))
+    }
+
+    /// Calls `visit` with the commit, the path and the blob of each version of a file that any reference reaches. A commit
+    /// comes before its parents. The files of a tree or a blob that a reference names directly come last, with no commit.
+    pub fn for_each_version(&self, list: VersionList, mut visit: impl FnMut(Option<Id>, &BStr, Id)) -> Result<()> {
+        let mut commit = None;
+        let mut fields = io::BufRead::split(io::BufReader::new(list.0), 0);
+        let mut next_field =
+            || fields.next().transpose().map_err(|cause| Error::io("read", "a temporary file".as_ref(), &cause));
+        while let Some(field) = next_field()? {
+            let field = field.trim_ascii();
+            if !field.starts_with(b":") {
+                commit = Id::from_hex(field).ok().or(commit);
+            } else if let Some(path) = next_field()?
+                && let Some((_, blob)) = parse_raw(field)
+            {
+                visit(commit, path.as_bstr(), blob);
             }
-            Ok(())
-        })?;
+        }
 
         let references = self.program.run(&["for-each-ref", "--format=%(objecttype) %(*objecttype) %(refname)"])?;
         for line in references.to_str_lossy().lines() {
@@ -164,7 +185,7 @@ fn parse_raw(record: &[u8]) -> Option<(Option<Id>, Id)> {
 fn visit_batch(output: &mut dyn io::BufRead, mut visit: impl VisitBlob) -> io::Result<()> {
     let mut header = String::new();
     while output.read_line(&mut header)? > 0 {
-        let bad_header = || io::Error::other(header.trim().to_owned());
+        let bad_header = || io::Error::other(format!("git answered `{}`", header.trim()));
         let [id, kind, size] = header.split_whitespace().collect::<Vec<_>>()[..] else { return Err(bad_header()) };
         let id = Id::from_hex(id.as_bytes()).map_err(|_| bad_header())?;
         let mut content = output.take(size.parse().map_err(|_| bad_header())?);

@@ -13,7 +13,7 @@ use crate::{
     error::Result,
     project::{
         files,
-        git::{Id, Repo},
+        git::{Id, Repo, VersionList},
     },
     sys::text_windows,
 };
@@ -46,8 +46,8 @@ struct Origin {
 /// Returns each distinct credential of each file under `prefix`, which is empty or ends in a slash. The paths are relative
 /// to it.
 pub fn find(repo: &Repo, prefix: &[u8]) -> Result<Vec<Leak>> {
-    let with_known_forms = blobs_with_known_forms(repo)?;
-    let versions = versions_to_scan(repo, prefix, &with_known_forms)?;
+    let (list, with_known_forms) = repo.list_versions(|| blobs_with_known_forms(repo))?;
+    let versions = versions_to_scan(repo, list, prefix, &with_known_forms)?;
 
     let mut oldest: HashMap<(&BString, u64), (Hit, Origin)> = HashMap::new();
     let mut pending = versions.iter();
@@ -94,13 +94,14 @@ fn blobs_with_known_forms(repo: &Repo) -> Result<HashSet<Id>> {
 /// Returns the blob and the path of each version that may hold a credential, with the place where it first appears.
 fn versions_to_scan(
     repo: &Repo,
+    list: VersionList,
     prefix: &[u8],
     with_known_forms: &HashSet<Id>,
 ) -> Result<Vec<((Id, BString), Origin)>> {
     let unpushed = repo.commits_on_no_remote()?;
     let mut versions: HashMap<(Id, BString), Origin> = HashMap::new();
     let mut position = 0;
-    repo.for_each_version(|commit, path, blob| {
+    repo.for_each_version(list, |commit, path, blob| {
         position += 1;
         let Some(path) = path.strip_prefix(prefix) else { return };
         let file = FileKind::of(&path.to_str_lossy());

@@ -17,6 +17,8 @@ use crate::{config::Settings, error::Result, sys::cancel::Cancel};
 pub struct SelectionRequest<'a> {
     /// Registry names or paths.
     pub names: &'a [PathBuf],
+    /// Whether a name with `*` or `?` is a pattern, which may choose any number of projects.
+    pub allows_patterns: bool,
     pub all: bool,
     /// Folders to search for projects.
     pub roots: &'a [PathBuf],
@@ -59,23 +61,28 @@ impl SelectionRequest<'_> {
 
     fn select_in(&self, registry: &Registry, start: &Path, settings: &Settings, cancel: &Cancel) -> Result<Selection> {
         let mut selector = Selector::new(self, registry, start, settings, cancel)?;
-        for name in self.names {
+        let (patterns, names): (Vec<&PathBuf>, Vec<_>) = self.names.iter().partition(|name| selector.is_pattern(name));
+        let lacks_roots = self.roots.is_empty();
+        for name in &names {
             selector.add_named(name)?;
         }
+        let named_count = selector.count();
 
-        let names_nothing = self.names.is_empty() && self.roots.is_empty();
-        if self.all || (names_nothing && !self.tags.is_empty()) {
+        let searches_registry = !patterns.is_empty() && !registry.projects.is_empty();
+        if self.all || (lacks_roots && (searches_registry || (names.is_empty() && !self.tags.is_empty()))) {
             selector.add_all()?;
-        } else if names_nothing {
+        } else if lacks_roots && (names.is_empty() || !patterns.is_empty()) {
             selector.add_current()?;
         }
         for root in self.roots {
             selector.add_root(root)?;
         }
 
+        selector.filter_by_patterns(&patterns, named_count)?;
         selector.filter_by_tags();
-        selector.add_nested_repositories()?;
-        if self.all && self.is_exhaustive && self.tags.is_empty() {
+        let is_filtered = !self.tags.is_empty() || !patterns.is_empty();
+        selector.add_nested_repositories(is_filtered)?;
+        if self.all && self.is_exhaustive && !is_filtered {
             selector.add_rest_of_home()?;
         }
         Ok(selector.finish())
@@ -93,7 +100,7 @@ impl SelectionRequest<'_> {
         }
 
         selector.filter_by_tags();
-        selector.add_nested_repositories()?;
+        selector.add_nested_repositories(!self.tags.is_empty())?;
         Ok(selector.finish())
     }
 }

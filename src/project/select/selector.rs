@@ -19,7 +19,7 @@ use crate::{
     sys::{
         cancel::Cancel,
         paths,
-        words::{abbreviated_list, count},
+        words::{abbreviated_list, count, glob_matches},
     },
 };
 
@@ -253,14 +253,15 @@ impl<'a> Selector<'a> {
         self.add(project, fallback_name);
     }
 
-    /// Adds the repositories inside the selected projects and the searched folders, if the request is exhaustive.
-    pub(super) fn add_nested_repositories(&mut self) -> Result<()> {
+    /// Adds the repositories inside the selected projects and the searched folders, if the request is exhaustive. The
+    /// folders are left out if a tag or a pattern has chosen among their projects.
+    pub(super) fn add_nested_repositories(&mut self, is_filtered: bool) -> Result<()> {
         if !self.request.is_exhaustive {
             return Ok(());
         }
         let projects = self.selection.projects.iter().filter(|project| project.problem.is_none());
         let mut roots: Vec<PathBuf> = projects.map(|project| project.path.clone()).collect();
-        if self.request.tags.is_empty() {
+        if !is_filtered {
             roots.extend(self.searched.clone());
         }
         self.search_exhaustively(roots)
@@ -297,12 +298,46 @@ impl<'a> Selector<'a> {
         self.search_exhaustively(rest.repositories.into_iter().filter(|path| !home.starts_with(path)).collect())
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.selection.projects.len()
+    }
+
+    /// Returns whether `written` has a wildcard, and is not the name of a row or a folder.
+    pub(super) fn is_pattern(&self, written: &Path) -> bool {
+        let text = paths::to_text(written);
+        let is_name = || self.registry.row_named(&text).is_some() || self.resolve(written).exists();
+        self.request.allows_patterns && text.contains(['*', '?']) && !is_name()
+    }
+
+    /// Removes the projects whose name matches no pattern, apart from the first `named_count`. Fails if a pattern
+    /// matches nothing.
+    pub(super) fn filter_by_patterns(&mut self, patterns: &[&PathBuf], named_count: usize) -> Result<()> {
+        let matches = |pattern: &Path, project: &Project| glob_matches(&paths::to_text(pattern), &project.name);
+        for pattern in patterns {
+            if !self.selection.projects.iter().any(|project| matches(pattern, project)) {
+                let message = format!("no project's name matches `{}`", pattern.display());
+                return Err(Error::new(Code::UnknownProject, message, "see `chime projects list`, or add --root DIR"));
+            }
+        }
+        if !patterns.is_empty() {
+            self.retain(|index, project| {
+                index < named_count || patterns.iter().any(|pattern| matches(pattern, project))
+            });
+        }
+        Ok(())
+    }
+
     /// Removes the projects that have none of the requested tags.
     pub(super) fn filter_by_tags(&mut self) {
+        let wanted = self.request.tags;
+        self.retain(|_, project| tags::matches(project, wanted));
+    }
+
+    fn retain(&mut self, keeps: impl Fn(usize, &Project) -> bool) {
         let candidates = std::mem::take(&mut self.selection.projects);
         let mut fallback_names = HashMap::new();
         for (index, project) in candidates.into_iter().enumerate() {
-            if tags::matches(&project, self.request.tags) {
+            if keeps(index, &project) {
                 if let Some(name) = self.fallback_names.remove(&index) {
                     fallback_names.insert(self.selection.projects.len(), name);
                 }

@@ -29,5 +29,11 @@ pub(super) fn require_known(tag: &str, registry: &Registry) -> Result<()> {
         return Ok(());
     }
     let known: BTreeSet<&str> = entries().flat_map(|entry| &entry.tags).map(String::as_str).collect();
-    Err(Error::unknown(Code::UnknownTag, "tag", tag, known, "add it to the `tags` of a row in the registry"))
+    Err(Error::unknown(
+        Code::UnknownTag,
+        "tag",
+        tag,
+        known,
+        "give it to a project with `chime projects set NAME --tag`",
+    ))
 }

@@ -1,5 +1,7 @@
 //! Decides whether an entry of `toolchains.toml` applies to a package.
 
+use std::path::Path;
+
 use serde::Deserialize;
 
 use super::{Package, table::name_matches};
@@ -60,6 +62,12 @@ impl Condition {
                 LockfileState::Present => !package.lockfiles(files).is_empty(),
                 LockfileState::Ignored => package.ignores_lockfile(files),
             })
+    }
+
+    /// Returns whether the parts `has` and `lacks`, which must have no wildcard, hold in a folder on disk.
+    pub fn holds_on_disk(&self, folder: &Path) -> bool {
+        let exists = |name: &String| folder.join(name).exists();
+        self.has.as_ref().is_none_or(exists) && !self.lacks.as_ref().is_some_and(exists)
     }
 
     /// Returns whether the parts `has` and `lacks` hold in the folder `dir`.

@@ -18,7 +18,8 @@ use crate::{
 #[derive(Default)]
 pub struct ManifestInfo {
     pub description: Option<String>,
-    pub version: Option<Version>,
+    /// The version, if the toolchain has a reader in code. `Package::version` covers every toolchain.
+    pub(super) version: Option<Version>,
     pub has_dependencies: bool,
     /// Whether other projects install this package, and pin its dependencies in their own lockfiles.
     pub is_library: bool,
@@ -35,16 +36,37 @@ pub struct ManifestInfo {
 
 impl ManifestInfo {
     pub(super) fn read(files: &ProjectFiles, package: &Package) -> Self {
-        let read = match package.toolchain {
-            Toolchain::NODE => node::read,
-            Toolchain::RUST => rust::read,
-            Toolchain::PYTHON => python::read,
-            Toolchain::GO => go::read,
-            Toolchain::RUBY => ruby::read,
-            _ => return read_with_patterns(files, package),
-        };
-        files.read(&package.manifest).and_then(|text| read(files, package, &text)).unwrap_or_default()
+        match reader_for(package.toolchain) {
+            Some(read) => {
+                files.read(&package.manifest).and_then(|text| read(files, package, &text)).unwrap_or_default()
+            }
+            None => read_with_patterns(files, package),
+        }
     }
+}
+
+impl Package {
+    /// Returns the version in the manifests. `chime status` needs nothing else, so no other pattern is compiled.
+    pub(super) fn version(&self, files: &ProjectFiles) -> Option<Version> {
+        match reader_for(self.toolchain) {
+            Some(_) => self.info(files).version.clone(),
+            None => find_version(files, self, self.toolchain.row().version.as_ref()?),
+        }
+    }
+}
+
+/// A function that parses the text of a package's manifest.
+type Reader = fn(&ProjectFiles, &Package, &str) -> Option<ManifestInfo>;
+
+fn reader_for(toolchain: Toolchain) -> Option<Reader> {
+    Some(match toolchain {
+        Toolchain::NODE => node::read,
+        Toolchain::RUST => rust::read,
+        Toolchain::PYTHON => python::read,
+        Toolchain::GO => go::read,
+        Toolchain::RUBY => ruby::read,
+        _ => return None,
+    })
 }
 
 fn read_with_patterns(files: &ProjectFiles, package: &Package) -> ManifestInfo {
@@ -62,7 +84,6 @@ fn read_with_patterns(files: &ProjectFiles, package: &Package) -> ManifestInfo {
     }
 
     ManifestInfo {
-        version: row.version.as_ref().and_then(|pattern| find_version(files, package, pattern)),
         has_dependencies: row.dependencies.as_ref().is_some_and(is_match),
         is_library: row.library.as_ref().is_none_or(is_match) && !row.application.as_ref().is_some_and(is_match),
         members: workspace_members(files, &package.dir, member_patterns.iter().map(String::as_str)),

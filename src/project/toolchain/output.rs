@@ -1,11 +1,14 @@
-//! Decides whether a tracked folder is a toolchain's build output or its installed dependencies.
+//! Decides whether a folder is a toolchain's build output or its installed dependencies.
 //!
 //! A folder with a common name, such as `dist`, is output only beside the manifest of the toolchain that writes it.
 
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::LazyLock,
 };
+
+use serde::{Deserialize, de::IgnoredAny};
 
 use super::{
     Toolchain, classify_manifest,
@@ -13,7 +16,7 @@ use super::{
 };
 use crate::{
     project::files::{self, ProjectFiles},
-    sys::paths,
+    sys::{jsonc, paths},
 };
 
 /// The endings of hand-written files, which no bundler leaves in its output.
@@ -30,6 +33,7 @@ const BUILD_SCRIPT_ENDINGS: &[&str] = &[
     ".sln", "proj", ".c", ".cpp", ".h", ".java", ".kt", ".dart", ".obj", ".pl", ".gitkeep", ".gitignore", ".keep",
 ];
 const BUNDLE_ENDINGS: &[&str] = &[".js", ".mjs", ".cjs", ".css", ".html", ".map"];
+const BUNDLE_SEARCH_DEPTH: usize = 4;
 
 static FOLDERS: LazyLock<Vec<(Toolchain, &OutputFolder)>> = LazyLock::new(|| {
     Toolchain::all()
@@ -64,6 +68,70 @@ pub fn is_output_on_disk(path: &Path) -> bool {
             && (needs_no_proof || folder.holds.iter().any(holds))
             && !folder.lacks.iter().any(holds)
     })
+}
+
+/// How sure it is that a toolchain would make a folder again.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+pub enum DiskOutput {
+    /// The folder has the name of one, but lacks the manifest, the script or the contents that would prove it.
+    Unproven,
+    Rebuildable,
+}
+
+/// Says whether the folder at `path`, which is a path on disk, is a toolchain's output.
+pub fn classify_on_disk(path: &Path) -> Option<DiskOutput> {
+    let name = path.file_name()?.to_str()?;
+    let mut parent = path.parent()?;
+    if name == "bundle" && parent.ends_with("vendor") {
+        parent = parent.parent()?;
+    }
+    let holds = |start: &String| match start.strip_suffix('/') {
+        Some(folder) => path.join(folder).is_dir(),
+        None => paths::readable_children(path).any(|child| paths::file_name(&child).starts_with(start)),
+    };
+    let classify = |(toolchain, folder): &(Toolchain, &OutputFolder)| {
+        let is_manifest = |sibling: PathBuf| {
+            classify_manifest(&paths::file_name(&sibling)).is_some_and(|kind| kind.toolchain == *toolchain)
+        };
+        let has_proof = if folder.is_bundle {
+            has_build_script(parent) && has_name_ending(path, BUNDLE_ENDINGS, BUNDLE_SEARCH_DEPTH)
+        } else {
+            let is_hand_written =
+                || [SOURCE_ENDINGS, BUILD_SCRIPT_ENDINGS].iter().any(|list| has_name_ending(path, list, 1));
+            (folder.holds.is_empty() && folder.endings.is_empty())
+                || folder.holds.iter().any(holds)
+                || has_name_ending(path, &folder.endings, 1)
+                || (folder.unless_hand_written && !is_hand_written())
+        };
+        let has_manifest = folder.is_cache || paths::readable_children(parent).any(is_manifest);
+        match (has_manifest, has_proof) {
+            _ if folder.lacks.iter().any(|name| path.join(name).exists()) => None,
+            _ if !folder.condition.holds_on_disk(parent) => None,
+            (true, true) => Some(DiskOutput::Rebuildable),
+            (true, false) if folder.is_bundle || folder.unless_hand_written => Some(DiskOutput::Unproven),
+            (false, true) if folder.anywhere => Some(DiskOutput::Unproven),
+            _ => None,
+        }
+    };
+    FOLDERS.iter().filter(|(_, folder)| name_matches(&folder.name, name)).filter_map(classify).max()
+}
+
+/// Returns whether any name within `depth` levels below `folder` has one of `endings`.
+fn has_name_ending(folder: &Path, endings: &[impl AsRef<str>], depth: usize) -> bool {
+    paths::readable_children(folder).any(|child| {
+        endings.iter().any(|ending| paths::file_name(&child).ends_with(ending.as_ref()))
+            || (depth > 1 && !child.is_symlink() && has_name_ending(&child, endings, depth - 1))
+    })
+}
+
+/// Returns whether the Node package in `folder` has a script that builds it.
+fn has_build_script(folder: &Path) -> bool {
+    #[derive(Deserialize)]
+    struct Manifest {
+        scripts: BTreeMap<String, IgnoredAny>,
+    }
+    let manifest = jsonc::read::<Manifest>(&folder.join("package.json")).ok().flatten();
+    manifest.is_some_and(|manifest| manifest.scripts.keys().any(|name| name.starts_with("build") || name == "compile"))
 }
 
 /// A tracked folder that has the name of an output folder.

@@ -121,6 +121,8 @@ pub struct OutputFolder {
     pub name: String,
     /// Whether the folder is output wherever it is, and not only beside a manifest.
     pub anywhere: bool,
+    /// Whether the folder is made again from the source beside it, with no manifest.
+    pub is_cache: bool,
     /// A condition on the folder that holds this one. Only `has` and `lacks` apply.
     #[serde(rename = "if")]
     pub condition: Condition,

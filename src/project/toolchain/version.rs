@@ -60,7 +60,7 @@ impl Version {
     pub fn detect(files: &ProjectFiles, packages: &[Package]) -> Result<Option<Self>> {
         let in_manifests = |at_root: bool| {
             let packages = packages.iter().filter(move |package| package.dir.is_empty() == at_root);
-            packages.filter_map(|package| package.info(files).version.clone())
+            packages.filter_map(|package| package.version(files))
         };
         let in_files = |names: &'static [&str], format| {
             let paths =

@@ -6,6 +6,7 @@ use std::{
     os::{fd::OwnedFd, unix::process::CommandExt},
     path::Path,
     process::Command,
+    sync::LazyLock,
     time::Duration,
 };
 
@@ -25,6 +26,7 @@ pub struct Process<'a> {
     pub(super) merges_output: bool,
     pub(super) has_terminal: bool,
     pub(super) is_interactive: bool,
+    pub(super) has_own_session: bool,
     pub(super) ends_with_chime: bool,
     pub(super) log: Option<File>,
     pub(super) may_continue: Option<&'a dyn Fn() -> bool>,
@@ -47,6 +49,7 @@ impl<'a> Process<'a> {
             merges_output: false,
             has_terminal: false,
             is_interactive: false,
+            has_own_session: false,
             ends_with_chime: false,
             log: None,
             may_continue: None,
@@ -103,6 +106,15 @@ impl<'a> Process<'a> {
     /// Keeps the program in chime's process group. Only there can it ask for a passphrase on the terminal.
     pub fn with_terminal(mut self) -> Self {
         self.has_terminal = true;
+        self
+    }
+
+    /// Runs the program in a session of its own. If it then opens the terminal to ask a question, it fails at once,
+    /// where it would otherwise be stopped until its timeout.
+    pub fn without_prompts(mut self) -> Self {
+        // A session takes a `fork`, which is slow. It is not needed if there is no terminal to open.
+        static HAS_TERMINAL: LazyLock<bool> = LazyLock::new(|| File::open("/dev/tty").is_ok());
+        self.has_own_session = *HAS_TERMINAL;
         self
     }
 

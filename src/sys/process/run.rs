@@ -21,7 +21,7 @@ use crate::{
     error::{Code, Error, Result},
     sys::{
         cancel::{Cancel, POLL_INTERVAL},
-        shell,
+        detached, shell,
     },
 };
 
@@ -117,7 +117,9 @@ impl Process<'_> {
     }
 
     fn supervise(mut self, cancel: &Cancel) -> io::Result<Output> {
-        if !self.has_terminal {
+        if self.has_own_session {
+            detached::start_in_new_session(&mut self.command);
+        } else if !self.has_terminal {
             self.command.process_group(0);
         }
         let mut pipes = self.connect_streams()?;

@@ -5,8 +5,6 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use git2::MergeFileInput;
-
 use super::{
     blob_id::BlobId,
     blob_store::BlobStore,
@@ -16,7 +14,10 @@ use super::{
     scan,
     tree::Difference,
 };
-use crate::error::{Code, Error, Result};
+use crate::{
+    error::{Code, Error, Result},
+    sys::libgit,
+};
 
 /// The number of bytes at the start of a file in which git looks for a NUL to decide that the file is binary.
 const GIT_BINARY_PROBE_BYTES: usize = 8000;
@@ -177,18 +178,5 @@ fn merge_lines(
     let base = blobs.read(base, file_name)?;
     let ours = blobs.read(ours, file_name)?;
     let theirs = blobs.read(theirs, file_name)?;
-    // libgit2 would split a binary or UTF-16 file at each byte that looks like a line ending.
-    if [&base, &ours, &theirs].iter().any(|bytes| bytes.contains(&0)) {
-        return Ok(None);
-    }
-    match git2::merge_file(&merge_input(&base), &merge_input(&ours), &merge_input(&theirs), None) {
-        Ok(merged) if merged.is_automergeable() => blobs.write(merged.content()).map(Some),
-        _ => Ok(None),
-    }
-}
-
-fn merge_input(content: &[u8]) -> MergeFileInput<'_> {
-    let mut input = MergeFileInput::new();
-    input.content(content);
-    input
+    libgit::merge_texts(&base, &ours, &theirs).map(|merged| blobs.write(&merged)).transpose()
 }

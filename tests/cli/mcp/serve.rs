@@ -49,6 +49,18 @@ fn the_server_lists_the_general_toolset_with_its_schemas() {
 }
 
 #[test]
+fn the_reports_on_repositories_are_read_only_tools_without_the_flags_that_write() {
+    let tools = list_tools(&World::new(), &["--read-only"]);
+    let tool = |name: &str| tools.as_array().unwrap().iter().find(|tool| tool["name"] == name);
+    for name in ["status", "doctor", "branches", "disk", "log"] {
+        let arguments = &tool(name).unwrap()["inputSchema"]["properties"];
+        for flag in ["fetch", "fix", "accept", "prune", "clean", "confirm"] {
+            assert!(arguments.get(flag).is_none(), "{name} has {flag}");
+        }
+    }
+}
+
+#[test]
 fn the_server_speaks_both_the_legacy_and_the_stateless_protocol() {
     let world = World::new();
     let mut client = StdioClient::new(&world, &[]);

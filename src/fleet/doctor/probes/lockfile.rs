@@ -3,7 +3,7 @@
 use super::{ProbeInput, Problem};
 use crate::{
     error::Result,
-    fleet::fix_script::FixScript,
+    fleet::{doctor::FixKind, fix_script::FixScript},
     project::{
         files,
         toolchain::{Package, PackageManager, Toolchain},
@@ -105,5 +105,5 @@ fn missing_lockfile(input: &ProbeInput, package: &Package, manager: &PackageMana
             format!("Let {} write {name} and commit it, so that everyone installs the same versions.", manager.name);
         Problem::new(format!("No lockfile for {}", package.manifest), advice)
     };
-    Some(problem.with_path(&package.manifest).with_fix(script))
+    Some(problem.with_path(&package.manifest).with_fix_of_kind(script, FixKind::RunsPackageManager))
 }

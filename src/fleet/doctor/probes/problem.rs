@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::fleet::fix_script::FixScript;
+use crate::fleet::{doctor::FixKind, fix_script::FixScript};
 
 /// A problem that a probe found. The probe's rule turns it into a `Finding` by adding the id and the severity.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -10,6 +10,7 @@ pub struct Problem {
     pub title: String,
     pub advice: String,
     pub fix: Option<String>,
+    pub fix_kind: FixKind,
     pub path: Option<String>,
     pub line: Option<usize>,
     pub commit: Option<String>,
@@ -25,6 +26,10 @@ impl Problem {
 
     pub fn with_fix(self, script: FixScript) -> Self {
         Self { fix: Some(script.finish()), ..self }
+    }
+
+    pub fn with_fix_of_kind(self, script: FixScript, fix_kind: FixKind) -> Self {
+        Self { fix_kind, ..self.with_fix(script) }
     }
 
     pub fn with_optional_fix(self, script: Option<FixScript>) -> Self {

@@ -5,7 +5,10 @@ use bstr::BStr;
 use super::Problem;
 use crate::{
     error::Result,
-    fleet::fix_script::{FixScript, quote_bytes},
+    fleet::{
+        doctor::FixKind,
+        fix_script::{FixScript, quote_bytes},
+    },
     project::{
         git::{Id, Repo},
         secrets::Exposure,
@@ -43,7 +46,7 @@ pub fn with_fix_if_safe(
 ) -> Result<Problem> {
     Ok(match Exposure::of_push(repo, tips, Some(remote))?.refusal_reason("Pushing") {
         Some(objection) => Problem { advice: format!("{objection} {}", secret_removal_advice(repo)), ..problem },
-        None => problem.with_fix(script),
+        None => problem.with_fix_of_kind(script, FixKind::CommitsOrPushes),
     })
 }
 

@@ -11,10 +11,10 @@ use super::{
     push::{self, branch_argument},
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     fleet::{fix_script::FixScript, stray_files},
     project::{
-        git::{self, Repo, Upstream},
+        git::{self, PushBranch, Repo, Upstream},
         secrets::Exposure,
     },
     sys::{
@@ -31,6 +31,18 @@ pub fn out_of_sync(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
     let branch = TrackingBranch { repo, upstream: &upstream, name, head: head.id };
 
     let upstream_name = &upstream.name;
+    let has_own_commits = upstream.distance.is_none_or(|distance| distance.ahead > 0);
+    let is_default = || Ok::<_, Error>(repo.default_branch()?.is_some_and(|default| name == &default.name));
+    if has_own_commits && !repo.squashed_on_remote(&[head.id])?.is_empty() && !is_default()? {
+        let advice = "The default branch took all of its changes. Switch to that, and delete this branch with \
+                      `chime branches --prune`.";
+        return Ok(vec![Problem::new(format!("{name} is merged"), advice).into_note()]);
+    }
+    if let Some(distance) = upstream.distance.filter(|distance| distance.ahead > 0)
+        && let Some(pushed_to) = repo.push_branch(&upstream)?
+    {
+        return Ok(branch.when_pushed_elsewhere(&pushed_to, distance.behind)?.into_iter().collect());
+    }
     let Some(distance) = upstream.distance else {
         return Ok(vec![branch.when_gone(format!("The upstream {upstream_name} is gone"))?]);
     };
@@ -70,11 +82,30 @@ impl TrackingBranch<'_> {
         }
     }
 
+    /// Handles a branch that pulls from its upstream, which it is `behind` commits behind, and pushes to another branch.
+    fn when_pushed_elsewhere(&self, pushed_to: &PushBranch, behind: usize) -> Result<Option<Problem>> {
+        let PushBranch { name, distance } = pushed_to;
+        let Some(remote) = self.repo.branch_remote(self.upstream).filter(|_| distance.ahead > 0) else {
+            let title = format!("{} behind {}", count(behind, "commit"), self.upstream.name);
+            let advice = self.manual_pull_advice(&format!("All of yours are pushed to {name}"));
+            return Ok((behind > 0).then(|| Problem::new(title, advice).into_note()));
+        };
+        if distance.behind > 0 {
+            let title = format!("Diverged from {name} ({} ahead, {} behind)", distance.ahead, distance.behind);
+            let advice = format!(
+                "If you rewrote your commits on purpose, use `git push --force-with-lease`. Otherwise merge {name} first."
+            );
+            return Ok(Some(Problem::new(title, advice)));
+        }
+        let title = format!("{} ahead of {name}", count(distance.ahead, "commit"));
+        self.with_push(Problem::new(title, "Push them."), self.script(), "", &remote).map(Some)
+    }
+
     fn when_behind(&self, title: String, upstream_tip: git::Id) -> Result<Problem> {
         if let Some(advice) = self.conflict_advice(self.head, upstream_tip)? {
             return Ok(Problem::new(title, advice));
         }
-        let script = self.script().then("git merge --ff-only --no-overwrite-ignore '@{upstream}'");
+        let script = self.script().then("git merge --ff-only --no-squash --no-overwrite-ignore '@{upstream}'");
         Ok(Problem::new(title, "Take the new commits.").with_fix(script))
     }
 
@@ -83,7 +114,11 @@ impl TrackingBranch<'_> {
         let Some(remote) = self.repo.branch_remote(self.upstream) else {
             return Ok(self.unset_upstream(title, "It follows a local branch, and there is no remote to push to."));
         };
-        // Pushing to such an upstream would put a topic branch's commits straight on main, or would bypass a fork.
+        // The user has chosen where to push, so what the branch follows must stay.
+        if self.upstream.remote.as_ref().is_some_and(|followed| *followed != remote) {
+            return self.with_push(Problem::new(title, format!("Push them to {remote}.")), self.script(), "", &remote);
+        }
+        // Pushing to such an upstream would put a topic branch's commits straight on main.
         if !self.upstream.has_same_name || self.upstream.remote.as_ref() != Some(&remote) {
             let advice = format!("It follows a branch that is not its own. Push it to {remote}, and follow that.");
             return self.with_push(Problem::new(title, advice), self.script(), "-u ", &remote);
@@ -112,7 +147,7 @@ impl TrackingBranch<'_> {
             }
             script = script.then("git commit -m 'Save staged work'");
         }
-        script = script.then("git merge --no-ff --no-edit '@{upstream}'");
+        script = script.then("git merge --no-ff --no-squash --no-edit '@{upstream}'");
 
         let advice = "Merge their commits, then push. If you rewrote yours on purpose, use \
                       `git push --force-with-lease` instead.";

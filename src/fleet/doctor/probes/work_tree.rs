@@ -8,6 +8,7 @@ use super::{ProbeInput, Problem};
 use crate::{
     error::Result,
     fleet::{
+        doctor::FixKind,
         fix_script::{FixScript, quote_bytes},
         stray_files,
     },
@@ -62,7 +63,7 @@ pub fn uncommitted_changes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Probl
             abbreviated_list(&ignored_paths)
         )
     };
-    Ok(vec![Problem::new(title, advice).with_fix(script)])
+    Ok(vec![Problem::new(title, advice).with_fix_of_kind(script, FixKind::CommitsOrPushes)])
 }
 
 /// How a repository's uncommitted changes can be committed.
@@ -209,7 +210,7 @@ pub fn paused_operation(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>
     let resume = format!("GIT_EDITOR=true git {operation} --continue");
     script = script.then(if is_empty_pick { format!("{{ {resume} || git {operation} --skip; }}") } else { resume });
     let advice = format!("No conflict is left, so finish it. To give up instead, run `{git} {operation} --abort`.");
-    Ok(vec![Problem::new(title, advice).with_fix(script)])
+    Ok(vec![Problem::new(title, advice).with_fix_of_kind(script, FixKind::CommitsOrPushes)])
 }
 
 pub fn stashes(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {

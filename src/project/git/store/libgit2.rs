@@ -2,7 +2,7 @@
 
 use std::{ffi::OsStr, path::Path};
 
-use bstr::{BStr, ByteSlice};
+use bstr::{BStr, BString, ByteSlice};
 use git2::{ErrorCode, ObjectType, Oid, Repository, RepositoryOpenFlags};
 
 use super::{Commit, Head, Id, Node, Ref, Store};
@@ -54,12 +54,17 @@ impl Libgit2 {
         Some((Self(repository), settings))
     }
 
-    /// Starts a history walk. Fails if `git replace` is in use, since libgit2 does not apply replacements.
     fn walk(&self) -> Result<git2::Revwalk<'_>> {
+        self.require_no_replacements()?;
+        Ok(self.0.revwalk()?)
+    }
+
+    /// Fails if `git replace` is in use, since libgit2 does not apply replacements.
+    fn require_no_replacements(&self) -> Result<()> {
         if self.0.references_glob("refs/replace/*")?.next().is_some() {
             return Err(defer_to_git("history has replacements"));
         }
-        Ok(self.0.revwalk()?)
+        Ok(())
     }
 }
 
@@ -99,6 +104,19 @@ impl Store for Libgit2 {
             Err(cause) if cause.code() == ErrorCode::NotFound => Ok(None),
             Err(cause) => Err(cause.into()),
         }
+    }
+
+    fn symbolic_target(&self, name: &str) -> Result<Option<BString>> {
+        match self.0.find_reference(name) {
+            Ok(reference) => Ok(reference.symbolic_target_bytes().map(BString::from)),
+            Err(cause) if cause.code() == ErrorCode::NotFound => Ok(None),
+            Err(cause) => Err(cause.into()),
+        }
+    }
+
+    fn merge_base(&self, one: Id, other: Id) -> Result<Option<Id>> {
+        self.require_no_replacements()?;
+        Ok(Some(id(self.0.merge_base(oid(one)?, oid(other)?)?)))
     }
 
     fn refs(&self, prefix: &str) -> Result<Vec<Ref>> {

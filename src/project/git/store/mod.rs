@@ -47,6 +47,12 @@ pub trait Store {
     /// Returns the target of the reference with this full name.
     fn resolve(&self, name: &BStr) -> Result<Option<Id>>;
 
+    /// Returns the full name that the symbolic reference `name` points to.
+    fn symbolic_target(&self, name: &str) -> Result<Option<BString>>;
+
+    /// Returns the newest commit that both commits reach.
+    fn merge_base(&self, one: Id, other: Id) -> Result<Option<Id>>;
+
     /// Returns the references under `prefix`, which ends in a slash, sorted by name.
     fn refs(&self, prefix: &str) -> Result<Vec<Ref>>;
 

@@ -2,7 +2,7 @@
 
 use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
 
-use bstr::{BStr, ByteSlice};
+use bstr::{BStr, BString, ByteSlice};
 
 use super::{Commit, Head, Id, Node, Ref, Store};
 use crate::{error::Result, project::git::program::GitProgram, sys::clock::Time};
@@ -31,6 +31,14 @@ impl Store for GitProgram {
 
     fn resolve(&self, name: &BStr) -> Result<Option<Id>> {
         self.rev_parse(name)
+    }
+
+    fn symbolic_target(&self, name: &str) -> Result<Option<BString>> {
+        Ok(self.query(&["symbolic-ref", "-q", name])?.map(BString::from))
+    }
+
+    fn merge_base(&self, one: Id, other: Id) -> Result<Option<Id>> {
+        self.query(&["merge-base", &one.to_string(), &other.to_string()])?.map(|hex| self.parse_id(&hex)).transpose()
     }
 
     fn refs(&self, prefix: &str) -> Result<Vec<Ref>> {

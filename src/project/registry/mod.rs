@@ -1,20 +1,25 @@
 //! Reads and edits the registry, `projects.json`. Users edit the file by hand, so a bad row does not affect the others.
 
+mod merge;
+mod update;
+
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     path::{Path, PathBuf},
 };
 
 use jsonc_parser::cst::{CstArray, CstRootNode};
-use schemars::JsonSchema;
-use serde::Serialize;
 use serde_json::{Map, Value};
 
+pub use self::{
+    merge::{MergedRow, SaveOutcome},
+    update::RowChange,
+};
 use super::{Project, RegistryEntry};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, jsonc, lenient_json, paths, words::display_as_json},
+    sys::{cancel::Cancel, jsonc, lenient_json, paths},
 };
 
 const FILE_NAME: &str = "projects.json";
@@ -36,17 +41,6 @@ pub struct NewRow {
     pub folder: PathBuf,
     pub entry: RegistryEntry,
 }
-
-/// The effect that saving had on a row.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[schemars(rename = "Saved")]
-pub enum SaveOutcome {
-    Added,
-    Updated,
-    Unchanged,
-}
-display_as_json!(SaveOutcome);
 
 impl Registry {
     /// Returns the path of `projects.json`.
@@ -134,13 +128,26 @@ impl Registry {
         })
     }
 
+    /// Returns the rows whose folder is surely gone. A folder that cannot be read, or a link to a disk that is not
+    /// mounted, does not count.
+    pub fn missing_rows(&self) -> impl Iterator<Item = (usize, &RegistryEntry)> {
+        let is_gone = |path: &Path| {
+            let nearest = path
+                .ancestors()
+                .find(|folder| !folder.symlink_metadata().is_err_and(|cause| paths::is_absent_error(&cause)));
+            nearest.is_some_and(|folder| folder != path && folder.exists())
+        };
+        let rows = self.projects.iter().enumerate().filter(move |(_, project)| is_gone(&project.path));
+        rows.filter_map(|(index, project)| Some((index, project.entry.as_ref()?)))
+    }
+
     /// Adds a row. Fails if the folder is registered already or the name is taken.
     pub fn add(settings: &Settings, cancel: &Cancel, addition: &NewRow) -> Result<()> {
         Self::edit(settings, cancel, |registry, _, rows| {
             let name = &addition.entry.name;
             if let Some(existing) = registry.projects.iter().find(|project| project.path == addition.folder) {
                 let message = format!("{} is already registered as `{}`", existing.path.display(), existing.name);
-                return Err(Error::new(Code::AlreadyRegistered, message, "edit its row, or remove it first"));
+                return Err(Error::new(Code::AlreadyRegistered, message, "change it with `chime projects set`"));
             }
             if let Some(existing) = registry.projects.iter().find(|project| project.name == *name) {
                 let message = format!("the name `{name}` already belongs to {}", existing.path.display());
@@ -149,66 +156,6 @@ impl Registry {
             rows.append(jsonc::to_cst_value(&to_row(&addition.entry).into()));
             Ok(())
         })
-    }
-
-    /// Adds rows for new folders, and fills in the missing keys of registered ones. Returns each resulting row.
-    ///
-    /// Writes the file only if `save` is true.
-    pub fn merge(
-        settings: &Settings,
-        cancel: &Cancel,
-        additions: Vec<NewRow>,
-        save: bool,
-    ) -> Result<Vec<(RegistryEntry, SaveOutcome)>> {
-        if !save {
-            let values = jsonc::read::<Vec<Value>>(&Self::file(settings)?)?.unwrap_or_default();
-            return Ok(Self::from_rows(&values, settings)?.merge_rows(&values, additions, |_, _| {}));
-        }
-        Self::edit(settings, cancel, |registry, values, rows| {
-            let nodes = rows.elements();
-            let write_row = |index: Option<usize>, keys: &Map<String, Value>| {
-                if let Some(row) = index.and_then(|index| nodes[index].as_object()) {
-                    for (key, value) in keys {
-                        jsonc::set(&row, key, value);
-                    }
-                } else {
-                    rows.append(jsonc::to_cst_value(&keys.clone().into()));
-                }
-            };
-            Ok(registry.merge_rows(values, additions, write_row))
-        })
-    }
-
-    /// Merges `additions` into the rows, whose JSON is `values`. Calls `write` with the index of each row (`None` for a
-    /// new one) and the keys to set in it.
-    fn merge_rows(
-        &self,
-        values: &[Value],
-        additions: Vec<NewRow>,
-        write: impl Fn(Option<usize>, &Map<String, Value>),
-    ) -> Vec<(RegistryEntry, SaveOutcome)> {
-        let mut taken: HashSet<String> = self.projects.iter().map(|project| project.name.clone()).collect();
-        let mut results = Vec::new();
-        for NewRow { folder, mut entry } in additions {
-            let Some(index) = self.row_at(&folder) else {
-                entry.name = claim_unique_name(&entry.name, &mut taken);
-                write(None, &to_row(&entry));
-                results.push((entry, SaveOutcome::Added));
-                continue;
-            };
-
-            let missing = missing_keys(&values[index], to_row(&entry));
-            let saved = if missing.is_empty() { SaveOutcome::Unchanged } else { SaveOutcome::Updated };
-            write(Some(index), &missing);
-
-            let mut merged_row = values[index].as_object().cloned().unwrap_or_default();
-            merged_row.extend(missing);
-            results.push((
-                lenient_json::from_value(&merged_row.into()).map_or(entry, |(merged_entry, _)| merged_entry),
-                saved,
-            ));
-        }
-        results
     }
 
     /// Removes the row with this name, and returns its project.
@@ -245,26 +192,4 @@ fn to_row(entry: &RegistryEntry) -> Map<String, Value> {
     }
     row.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
     row
-}
-
-/// Returns the keys of `inferred` that `written` lacks. A group of related keys is returned only if all are missing.
-fn missing_keys(written: &Value, mut inferred: Map<String, Value>) -> Map<String, Value> {
-    const GROUPS: &[&[&str]] = &[&["check", "checkDir", "inferredCheck"], &["versionFile", "versionKind"]];
-    let is_written = |key: &str| lenient_json::get(written, key).is_some();
-    inferred.retain(|key, _| match GROUPS.iter().find(|group| group.contains(&key.as_str())) {
-        Some(group) => !group.iter().any(|key| is_written(key)),
-        None => !is_written(key),
-    });
-    inferred
-}
-
-/// Returns `wanted`, with a numeric suffix if it is taken, and marks the result as taken.
-fn claim_unique_name(wanted: &str, taken: &mut HashSet<String>) -> String {
-    let mut name = wanted.to_owned();
-    let mut number = 1;
-    while !taken.insert(name.clone()) {
-        number += 1;
-        name = format!("{wanted}-{number}");
-    }
-    name
 }
