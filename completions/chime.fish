@@ -163,8 +163,8 @@ complete -c chime -n "__fish_chime_using_subcommand branches" -l color -d 'When 
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand branches" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand branches" -l prune -d 'Delete the merged and squashed branches that are not checked out'
-complete -c chime -n "__fish_chime_using_subcommand branches" -l confirm -d 'Carry out --prune, which otherwise only shows its plan'
+complete -c chime -n "__fish_chime_using_subcommand branches" -l prune -d 'Plan to delete the merged and squashed branches that are not in use'
+complete -c chime -n "__fish_chime_using_subcommand branches" -l confirm -d 'Carry out the plan of --prune'
 complete -c chime -n "__fish_chime_using_subcommand branches" -l dry-run -d 'Show the plan of --prune, even with --confirm'
 complete -c chime -n "__fish_chime_using_subcommand branches" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'
 complete -c chime -n "__fish_chime_using_subcommand branches" -l json -d 'Print one JSON object'
@@ -178,8 +178,8 @@ complete -c chime -n "__fish_chime_using_subcommand disk" -l color -d 'When to u
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand disk" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand disk" -l clean -d 'Remove the folders that git ignores and that the toolchain makes again'
-complete -c chime -n "__fish_chime_using_subcommand disk" -l confirm -d 'Carry out --clean, which otherwise only shows its plan'
+complete -c chime -n "__fish_chime_using_subcommand disk" -l clean -d 'Plan to remove the folders that git ignores and that the toolchain makes again'
+complete -c chime -n "__fish_chime_using_subcommand disk" -l confirm -d 'Carry out the plan of --clean'
 complete -c chime -n "__fish_chime_using_subcommand disk" -l dry-run -d 'Show the plan of --clean, even with --confirm'
 complete -c chime -n "__fish_chime_using_subcommand disk" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'
 complete -c chime -n "__fish_chime_using_subcommand disk" -l json -d 'Print one JSON object'
