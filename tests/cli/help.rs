@@ -57,14 +57,13 @@ fn a_typo_gets_the_close_name_and_no_other() {
 fn a_name_from_another_tool_gets_what_chime_has_instead() {
     let world = World::new();
     for (line, expected) in [
-        ("fetch", "does not fetch"),
-        ("status --fetch", "does not fetch"),
-        ("log", "`chime status --all`"),
+        ("sync", "`chime pull --all`"),
+        ("standup", "`chime log --all`"),
         ("clean", "`chime colima clean`"),
-        ("clone", "`chime projects add DIR`"),
-        ("outdated", "does not check the versions"),
+        ("clone", "`chime projects clone`"),
+        ("outdated", "`chime check --audit`"),
         ("doctor --ignore ci", "`--skip`"),
-        ("status --dirty", "`--attention`"),
+        ("status --behind", "`--attention`"),
         ("status --porcelain", "`--json`"),
         ("config --list", "`chime config list`"),
         ("projects add -r .", "`chime projects scan DIR --save`"),

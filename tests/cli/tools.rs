@@ -26,6 +26,25 @@ const USER_ONLY_FLAGS: &[&str] = &[
     "whole",
     "ranking",
     "embeddings",
+    "fetch",
+    "dry-run",
+    "fix",
+    "accept",
+    "prune",
+    "clean",
+];
+
+/// The flags that only the user may pass to one command, although other tools have an argument of that name.
+const USER_ONLY_IN_ONE_COMMAND: &[(&str, &str)] = &[
+    ("status", "jobs"),
+    ("doctor", "jobs"),
+    ("doctor", "reason"),
+    ("doctor", "infer"),
+    ("doctor", "path"),
+    ("branches", "jobs"),
+    ("disk", "jobs"),
+    ("log", "jobs"),
+    ("projects scan", "tag"),
 ];
 
 /// Returns every capability's entry in `chime schema`.
@@ -98,8 +117,9 @@ impl<'a> Tool<'a> {
         let flags = self.help.lines().filter_map(|line| line.get(6..)?.strip_prefix("--")?.split(' ').next());
         for flag in flags.filter(|flag| !["help", "json", "color"].contains(flag)) {
             let is_argument = self.properties.keys().any(|key| key.to_kebab_case() == flag);
-            let is_user_only =
-                USER_ONLY_FLAGS.contains(&flag) || (self.command == "jobs resume" && flag != "background");
+            let is_user_only = USER_ONLY_FLAGS.contains(&flag)
+                || USER_ONLY_IN_ONE_COMMAND.contains(&(self.command, flag))
+                || (self.command == "jobs resume" && flag != "background");
             assert_ne!(is_argument, is_user_only, "{} --{flag}", self.command);
         }
     }

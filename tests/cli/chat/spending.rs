@@ -33,7 +33,7 @@ fn every_call_is_recorded_and_can_be_broken_down() {
     for since in ["2d", "2026-03-03", "2026-03-04T11:00:00Z"] {
         assert_eq!(fake.json(&format!("cost --since {since}"), 0)["totalUsd"], 0.00915);
     }
-    fake.json("cost --since yesterday", 2);
+    fake.json("cost --since lately", 2);
     assert!(fake.run_script(".", "ls -l .chime/spend.db").starts_with("-rw-------"));
 }
 

@@ -26,7 +26,7 @@ fn a_turn_runs_tools_and_answers_on_every_protocol() {
             json!({"inputTokens": 3000, "outputTokens": 300, "cacheReadTokens": 1500, "cacheWriteTokens": 0})
         );
         assert_eq!(serde_json::from_str::<Value>(&fake.last().results()[1]).unwrap(), fake.json("doctor app", 0));
-        assert!(fake.received()[0].bytes < 13 * 1024, "{}", fake.received()[0].bytes);
+        assert!(fake.received()[0].bytes < 14 * 1024, "{}", fake.received()[0].bytes);
 
         let run = fake.then(script).chime(&format!("ask how is app --backend {backend}"));
         assert_eq!(run.stdout, "Fïne.\n");

@@ -15,7 +15,7 @@ use super::fixtures::{
 };
 use crate::{
     tools::commands,
-    world::{World, project_names},
+    world::{World, project_names, wait_until},
 };
 
 fn discover() -> Value {
@@ -184,7 +184,8 @@ fn request_size_connection_count_and_read_time_are_limited() {
     });
     assert_eq!(HttpResponse::read(slow_reader).status, 408);
     assert!(idle.into_iter().all(|stream| matches!(HttpResponse::read(stream).status, 408 | 503)));
-    assert_eq!(served.post(&[], &discover()).status, 200);
+    // A connection gives up its place only after its reply has been sent.
+    wait_until(|| served.post(&[], &discover()).status == 200);
 }
 
 #[test]
