@@ -5,7 +5,7 @@ _chime() {
     [[ "$current" == -* ]] && return 0
     case "$previous" in
         --project) command=" status " ;;
-        --accept | --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --attach | --author | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --check | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --effort | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --older | --only | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --sort | --start | --tag | --target | --tasks | --test | --text | --tier | --time-limit | --timeout | --title | --to | --untag | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
+        --accept | --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --attach | --author | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --check | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --effort | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --old-text | --older | --only | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --ref | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --sort | --start | --tag | --target | --tasks | --test | --text | --tier | --time-limit | --timeout | --title | --to | --untag | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
     esac
     for (( at = 1; at < COMP_CWORD; at++ )); do
         word="${COMP_WORDS[at]}"
@@ -17,7 +17,7 @@ _chime() {
     done
     case "$command" in
         " status "* | " fetch "* | " pull "* | " exec "* | " branches "* | " disk "* | " log "* | " doctor "* | " check "* | " health "* | " iterate "* | " self-iterate "* | " tasks import doctor "* | " memory show "* | " memory list "*) with_folders=yes ;;
-        " projects show "* | " projects path "* | " projects remove "* | " wiki show "* | " wiki remove "* | " agents show "* | " agents run "*) ;;
+        " projects show "* | " projects path "* | " projects remove "* | " wiki show "* | " wiki remove "* | " git-branch "* | " skills show "* | " extensions remove "* | " agents show "* | " agents run "*) ;;
         *) return 0 ;;
     esac
     [[ -z "$current" ]] && COMPREPLY=()
@@ -108,11 +108,17 @@ _chime_flags() {
             chime,exec)
                 cmd="chime__subcmd__exec"
                 ;;
+            chime,extensions)
+                cmd="chime__subcmd__extensions"
+                ;;
             chime,fetch)
                 cmd="chime__subcmd__fetch"
                 ;;
             chime,file)
                 cmd="chime__subcmd__file"
+                ;;
+            chime,git-branch)
+                cmd="chime__subcmd__git__subcmd__branch"
                 ;;
             chime,handoff)
                 cmd="chime__subcmd__handoff"
@@ -122,6 +128,9 @@ _chime_flags() {
                 ;;
             chime,help)
                 cmd="chime__subcmd__help"
+                ;;
+            chime,hooks)
+                cmd="chime__subcmd__hooks"
                 ;;
             chime,index)
                 cmd="chime__subcmd__index"
@@ -195,8 +204,20 @@ _chime_flags() {
             chime,shell)
                 cmd="chime__subcmd__shell"
                 ;;
+            chime,shell-forward)
+                cmd="chime__subcmd__shell__subcmd__forward"
+                ;;
+            chime,shell-output)
+                cmd="chime__subcmd__shell__subcmd__output"
+                ;;
+            chime,shell-stop)
+                cmd="chime__subcmd__shell__subcmd__stop"
+                ;;
             chime,show-plan)
                 cmd="chime__subcmd__show__subcmd__plan"
+                ;;
+            chime,skills)
+                cmd="chime__subcmd__skills"
                 ;;
             chime,split)
                 cmd="chime__subcmd__split"
@@ -287,6 +308,18 @@ _chime_flags() {
                 ;;
             chime__subcmd__escalations,summary)
                 cmd="chime__subcmd__escalations__subcmd__summary"
+                ;;
+            chime__subcmd__extensions,add)
+                cmd="chime__subcmd__extensions__subcmd__add"
+                ;;
+            chime__subcmd__extensions,list)
+                cmd="chime__subcmd__extensions__subcmd__list"
+                ;;
+            chime__subcmd__extensions,remove)
+                cmd="chime__subcmd__extensions__subcmd__remove"
+                ;;
+            chime__subcmd__extensions,update)
+                cmd="chime__subcmd__extensions__subcmd__update"
                 ;;
             chime__subcmd__file,find)
                 cmd="chime__subcmd__file__subcmd__find"
@@ -384,11 +417,17 @@ _chime_flags() {
             chime__subcmd__help,exec)
                 cmd="chime__subcmd__help__subcmd__exec"
                 ;;
+            chime__subcmd__help,extensions)
+                cmd="chime__subcmd__help__subcmd__extensions"
+                ;;
             chime__subcmd__help,fetch)
                 cmd="chime__subcmd__help__subcmd__fetch"
                 ;;
             chime__subcmd__help,file)
                 cmd="chime__subcmd__help__subcmd__file"
+                ;;
+            chime__subcmd__help,git-branch)
+                cmd="chime__subcmd__help__subcmd__git__subcmd__branch"
                 ;;
             chime__subcmd__help,handoff)
                 cmd="chime__subcmd__help__subcmd__handoff"
@@ -398,6 +437,9 @@ _chime_flags() {
                 ;;
             chime__subcmd__help,help)
                 cmd="chime__subcmd__help__subcmd__help"
+                ;;
+            chime__subcmd__help,hooks)
+                cmd="chime__subcmd__help__subcmd__hooks"
                 ;;
             chime__subcmd__help,index)
                 cmd="chime__subcmd__help__subcmd__index"
@@ -468,8 +510,20 @@ _chime_flags() {
             chime__subcmd__help,shell)
                 cmd="chime__subcmd__help__subcmd__shell"
                 ;;
+            chime__subcmd__help,shell-forward)
+                cmd="chime__subcmd__help__subcmd__shell__subcmd__forward"
+                ;;
+            chime__subcmd__help,shell-output)
+                cmd="chime__subcmd__help__subcmd__shell__subcmd__output"
+                ;;
+            chime__subcmd__help,shell-stop)
+                cmd="chime__subcmd__help__subcmd__shell__subcmd__stop"
+                ;;
             chime__subcmd__help,show-plan)
                 cmd="chime__subcmd__help__subcmd__show__subcmd__plan"
+                ;;
+            chime__subcmd__help,skills)
+                cmd="chime__subcmd__help__subcmd__skills"
                 ;;
             chime__subcmd__help,split)
                 cmd="chime__subcmd__help__subcmd__split"
@@ -561,6 +615,18 @@ _chime_flags() {
             chime__subcmd__help__subcmd__escalations,summary)
                 cmd="chime__subcmd__help__subcmd__escalations__subcmd__summary"
                 ;;
+            chime__subcmd__help__subcmd__extensions,add)
+                cmd="chime__subcmd__help__subcmd__extensions__subcmd__add"
+                ;;
+            chime__subcmd__help__subcmd__extensions,list)
+                cmd="chime__subcmd__help__subcmd__extensions__subcmd__list"
+                ;;
+            chime__subcmd__help__subcmd__extensions,remove)
+                cmd="chime__subcmd__help__subcmd__extensions__subcmd__remove"
+                ;;
+            chime__subcmd__help__subcmd__extensions,update)
+                cmd="chime__subcmd__help__subcmd__extensions__subcmd__update"
+                ;;
             chime__subcmd__help__subcmd__file,find)
                 cmd="chime__subcmd__help__subcmd__file__subcmd__find"
                 ;;
@@ -602,6 +668,12 @@ _chime_flags() {
                 ;;
             chime__subcmd__help__subcmd__handoff,status)
                 cmd="chime__subcmd__help__subcmd__handoff__subcmd__status"
+                ;;
+            chime__subcmd__help__subcmd__hooks,list)
+                cmd="chime__subcmd__help__subcmd__hooks__subcmd__list"
+                ;;
+            chime__subcmd__help__subcmd__hooks,trust)
+                cmd="chime__subcmd__help__subcmd__hooks__subcmd__trust"
                 ;;
             chime__subcmd__help__subcmd__index,build)
                 cmd="chime__subcmd__help__subcmd__index__subcmd__build"
@@ -801,6 +873,12 @@ _chime_flags() {
             chime__subcmd__help__subcmd__sessions,show)
                 cmd="chime__subcmd__help__subcmd__sessions__subcmd__show"
                 ;;
+            chime__subcmd__help__subcmd__skills,list)
+                cmd="chime__subcmd__help__subcmd__skills__subcmd__list"
+                ;;
+            chime__subcmd__help__subcmd__skills,show)
+                cmd="chime__subcmd__help__subcmd__skills__subcmd__show"
+                ;;
             chime__subcmd__help__subcmd__tasks,add)
                 cmd="chime__subcmd__help__subcmd__tasks__subcmd__add"
                 ;;
@@ -848,6 +926,12 @@ _chime_flags() {
                 ;;
             chime__subcmd__help__subcmd__wiki,show)
                 cmd="chime__subcmd__help__subcmd__wiki__subcmd__show"
+                ;;
+            chime__subcmd__hooks,list)
+                cmd="chime__subcmd__hooks__subcmd__list"
+                ;;
+            chime__subcmd__hooks,trust)
+                cmd="chime__subcmd__hooks__subcmd__trust"
                 ;;
             chime__subcmd__index,build)
                 cmd="chime__subcmd__index__subcmd__build"
@@ -1056,6 +1140,12 @@ _chime_flags() {
             chime__subcmd__sessions,show)
                 cmd="chime__subcmd__sessions__subcmd__show"
                 ;;
+            chime__subcmd__skills,list)
+                cmd="chime__subcmd__skills__subcmd__list"
+                ;;
+            chime__subcmd__skills,show)
+                cmd="chime__subcmd__skills__subcmd__show"
+                ;;
             chime__subcmd__tasks,add)
                 cmd="chime__subcmd__tasks__subcmd__add"
                 ;;
@@ -1111,7 +1201,7 @@ _chime_flags() {
 
     case "${cmd}" in
         chime)
-            opts="-C -h -V --json --color --help --version status fetch pull exec branches disk log doctor check health iterate self-iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help"
+            opts="-C -h -V --json --color --help --version status fetch pull exec branches disk log doctor check health iterate self-iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1288,7 +1378,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__ask)
-            opts="-c -C -h --stdin --attach --continue --resume --backend --model --tier --effort --max-rounds --max-tokens --max-cost --timeout --json --color --help"
+            opts="-c -C -h --stdin --events --attach --continue --resume --backend --model --tier --effort --max-rounds --max-tokens --max-cost --timeout --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1579,7 +1669,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__code)
-            opts="-c -C -h --stdin --verify --mission --attach --continue --resume --backend --model --tier --effort --max-tokens --max-cost --timeout --mode --allow-host --allow-path --max-rounds --json --color --help"
+            opts="-i -c -C -h --stdin --interactive --events --verify --mission --attach --continue --resume --backend --model --tier --effort --max-tokens --max-cost --timeout --mode --allow-host --allow-path --max-rounds --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2626,6 +2716,147 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__extensions)
+            opts="-C -h --json --color --help list add update remove"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__extensions__subcmd__add)
+            opts="-C -h --ref --path --name --confirm --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --ref)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --path)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__extensions__subcmd__list)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__extensions__subcmd__remove)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__extensions__subcmd__update)
+            opts="-C -h --ref --confirm --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --ref)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__fetch)
             opts="-j -C -h --timeout --dry-run --jobs --all --root --depth --tag --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -2844,7 +3075,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__file__subcmd__replace)
-            opts="-C -h --start --end --text --stdin --json --color --help"
+            opts="-C -h --start --end --old-text --text --stdin --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2855,6 +3086,10 @@ _chime_flags() {
                     return 0
                     ;;
                 --end)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --old-text)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2916,6 +3151,31 @@ _chime_flags() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__git__subcmd__branch)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -3278,7 +3538,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help)
-            opts="status fetch pull exec branches disk log doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell commit todo show-plan request-network-access subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help"
+            opts="status fetch pull exec branches disk log doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3823,6 +4083,76 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__help__subcmd__extensions)
+            opts="list add update remove"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__extensions__subcmd__add)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__extensions__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__extensions__subcmd__remove)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__extensions__subcmd__update)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__help__subcmd__fetch)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -3938,6 +4268,20 @@ _chime_flags() {
         chime__subcmd__help__subcmd__file__subcmd__write)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__git__subcmd__branch)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -4078,6 +4422,48 @@ _chime_flags() {
         chime__subcmd__help__subcmd__help)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__hooks)
+            opts="list trust"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__hooks__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__hooks__subcmd__trust)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -5335,9 +5721,93 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__help__subcmd__shell__subcmd__forward)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__shell__subcmd__output)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__shell__subcmd__stop)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__help__subcmd__show__subcmd__plan)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__skills)
+            opts="list show"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__skills__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__skills__subcmd__show)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -5706,6 +6176,81 @@ _chime_flags() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__hooks)
+            opts="-C -h --json --color --help list trust"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__hooks__subcmd__list)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__hooks__subcmd__trust)
+            opts="-C -h --revoke --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -8784,7 +9329,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__shell)
-            opts="-C -h --timeout --mode --allow-host --allow-path --json --color --help"
+            opts="-C -h --timeout --background --outside --mode --allow-host --allow-path --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -8824,9 +9369,163 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__shell__subcmd__forward)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__shell__subcmd__output)
+            opts="-C -h --wait --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --wait)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__shell__subcmd__stop)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__show__subcmd__plan)
             opts="-C -h --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__skills)
+            opts="-C -h --json --color --help list show"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__skills__subcmd__list)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__skills__subcmd__show)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi

@@ -23,12 +23,15 @@ pub enum Code {
     UnknownJob,
     UnknownMission,
     UnknownMutation,
+    UnknownPackage,
     UnknownPage,
     UnknownProfile,
     UnknownProject,
     UnknownServer,
     UnknownSession,
     UnknownSetting,
+    UnknownShell,
+    UnknownSkill,
     UnknownTag,
     UnknownTask,
     UnknownTool,
@@ -52,6 +55,7 @@ pub enum Code {
     DiskNotMounted,
     FetchFailed,
     GitFailed,
+    HookRefused,
     Incomplete,
     InventoryDiffers,
     Io,
@@ -105,19 +109,25 @@ impl Code {
             | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile | BadSetting
             | UnknownServer | UnknownTool | UnreadFile | MissingFolder | NoSelection | NoVision | NothingToCheck
             | UnknownPage | AlreadyExists | UnknownAgent | UnknownJob | UnknownMission | WrongState
-            | UnknownMutation | UnknownTask => 2,
+            | UnknownMutation | UnknownTask | UnknownPackage | UnknownShell | UnknownSkill => 2,
             AutoRemoveContainer | BadRow | ConfigChanged | CopyDiffers | DiskChanged | DiskInUse | DiskNotMounted
             | GitFailed | Incomplete | InventoryDiffers | Io | LeftoverFile | Locked | MissingProject | NoRoom
             | ProgramFailed | RecoveryPending | StoreUnformatted | UncleanFilesystem | UnsafeOwner
             | UnsupportedDisk | UnsupportedRuntime | VmNotRunning => 3,
             ContextFull | ModelRefused | ProviderFailed | ServerFailed | SnapshotFailed | StaleSignature
-            | FetchFailed | TooManyFiles | JobStopped | StillRunning | TaskBlocked | TaskFailed => 3,
+            | FetchFailed | TooManyFiles | JobStopped | StillRunning | TaskBlocked | TaskFailed | HookRefused => 3,
             MissingDependencies | MissingProgram | ModelChanged | NoBackend | NoCredential | NoHome | NoModel
             | NoScheduler | NoVm => 4,
             AwaitsReply | NeedsConsent => 5,
             JobLimit | RepeatedCall | ReplyCutShort | RoundLimit | SpendingCap | TimeLimit => 6,
             Interrupted => 130,
         }
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
     }
 }
 

@@ -8,6 +8,8 @@ use serde_json::{Map, Value};
 
 use super::{
     CurrentTurn, ParentTurn,
+    extensions::hooks::Hooks,
+    instructions,
     session::{Content, Session},
     tools::{CallOutcome, ResolvedCall},
 };
@@ -16,6 +18,7 @@ use crate::{
     error::{Code, Error, Result},
     llm::ToolCall,
     sys::{events::Event, words},
+    workspace::command,
 };
 
 /// The number of identical calls at which the turn fails.
@@ -28,12 +31,9 @@ const MAX_SUMMARY_CHARS: usize = 160;
 pub struct CallReport {
     pub name: String,
     pub arguments: Map<String, Value>,
-    /// Whether the model got a result, and not an error.
-    ok: bool,
+    /// Whether the call succeeded. It is false for a command that failed or a search that found nothing, too.
+    pub ok: bool,
     pub error: Option<Error>,
-    /// Whether the command's exit code was 0.
-    #[serde(skip)]
-    pub exited_zero: bool,
 }
 
 /// The runner of one turn's tool calls.
@@ -58,6 +58,7 @@ impl CallRunner {
         &mut self,
         calls: &[ToolCall],
         parent_turn: &ParentTurn,
+        hooks: &Hooks,
         session: &mut Session,
         cx: &Context,
     ) -> Result<()> {
@@ -72,25 +73,24 @@ impl CallRunner {
 
         for batch in batches {
             cx.cancel.check()?;
+            narrow_to_typed_mode(cx);
             for pending in batch {
                 self.count_and_announce(pending, cx)?;
             }
             *cx.state.get::<CurrentTurn>().lock() =
                 Some(ParentTurn { is_parallel: batch.len() > 1, ..parent_turn.clone() });
 
-            let outcomes = run_in_parallel(batch, cx);
+            let outcomes = run_in_parallel(batch, hooks, session, cx);
             for (PendingCall { index, id, call }, outcome) in batch.iter().zip(outcomes) {
-                let CallOutcome { result, error, exited_zero } = outcome;
-                cx.events.emit(&Event::ToolFinished { id: *id, name: &call.name, error: error.as_ref() });
-                self.reports.push(CallReport {
-                    name: call.name.clone(),
-                    arguments: call.arguments.clone(),
-                    ok: error.is_none(),
-                    error,
-                    exited_zero,
-                });
+                let CallOutcome { result, report, error, exited_zero: ok } = outcome;
+                let name = &call.name;
+                let output = &result.content;
+                cx.events.emit(&Event::ToolFinished { id: *id, name, error: error.as_ref(), output, report: &report });
+                instructions::load_for_call(&call.arguments, cx);
+                self.reports.push(CallReport { name: name.clone(), arguments: call.arguments.clone(), ok, error });
                 session.append(Content::Result { call: *index, result })?;
             }
+            hooks.check_turn_may_go_on()?;
         }
         cx.cancel.check()
     }
@@ -115,7 +115,7 @@ impl CallRunner {
 
         let count = self.repeat_counts.entry(call.signature()).or_default();
         *count += 1;
-        if *count >= MAX_REPEATS {
+        if *count >= MAX_REPEATS && !call.is_polled() {
             let message = format!("the model made the same call {MAX_REPEATS} times: {summary}");
             return Err(Error::new(Code::RepeatedCall, message, "put it another way, or try `--tier strong`"));
         }
@@ -130,10 +130,18 @@ impl CallRunner {
     }
 }
 
-/// Runs each call on a thread of its own, and returns the outcomes in the order of the calls.
-fn run_in_parallel(batch: &[PendingCall], cx: &Context) -> Vec<CallOutcome> {
+/// Applies a `/mode` that the user has typed during the turn, if it allows less. One that allows more can wait.
+fn narrow_to_typed_mode(cx: &Context) {
+    let (Some(rights), Some(typed)) = (cx.rights, cx.prompt.typed_mode()) else { return };
+    let mode = rights.mode().narrower(typed);
+    command::switch_mode(mode, rights, cx);
+}
+
+/// Runs each call between its hooks on a thread of its own, and returns the outcomes in the order of the calls.
+fn run_in_parallel(batch: &[PendingCall], hooks: &Hooks, session: &Session, cx: &Context) -> Vec<CallOutcome> {
     thread::scope(|scope| {
-        let threads: Vec<_> = batch.iter().map(|pending| scope.spawn(|| pending.call.run(cx))).collect();
+        let run = |pending: &PendingCall| hooks.around_call(&pending.call, pending.id, session, cx);
+        let threads: Vec<_> = batch.iter().map(|pending| scope.spawn(move || run(pending))).collect();
         threads
             .into_iter()
             .map(|thread| thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))

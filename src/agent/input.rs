@@ -13,6 +13,8 @@ pub struct TurnInput {
     /// Texts that follow it, such as stdin and chime's own notes.
     pub appended: Vec<String>,
     pub images: Vec<Image>,
+    /// Whether the hooks for a message have run already.
+    pub has_passed_hooks: bool,
 }
 
 impl TurnInput {

@@ -1,9 +1,9 @@
 //! Runs agents: models that work by calling chime's commands as tools.
 //!
 //! Start reading at `turn.rs`, which has the agent and the report of a turn. `tool_loop.rs` calls the model and runs
-//! its tool calls until it answers, `tools.rs` turns commands into tools, and `session/` saves the conversation.
+//! its tool calls until it answers, `tools/` turns commands into tools, and `session/` saves the conversation.
 //! `chat/` is the interactive prompt, and `coder/` adds what `chime code` needs. `definition/`, `delegation/` and
-//! `jobs/` define, run and record subagents.
+//! `jobs/` define, run and record subagents. `instructions/` and `extensions/` load what users write for an agent.
 //!
 //! This area may not import `cli`, `commands` or `unattended`. It finds commands in the catalog, and leaves each
 //! provider's protocol to `llm`.
@@ -14,6 +14,8 @@ pub mod coder;
 mod compaction;
 pub mod definition;
 pub mod delegation;
+mod environment;
+pub mod extensions;
 mod go_on;
 mod input;
 pub mod instructions;

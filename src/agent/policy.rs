@@ -1,4 +1,4 @@
-//! Defines the hooks by which a caller adds its own steps to the tool loop.
+//! Defines how a caller adds its own steps to the tool loop.
 
 use crate::{
     capability::Context,
@@ -6,7 +6,7 @@ use crate::{
     workspace::{edit::ReadTracker, snapshot::Recorder},
 };
 
-/// The hooks that the tool loop calls during a turn. By default they do nothing.
+/// The steps that the tool loop runs for its caller during a turn. By default they do nothing.
 pub trait TurnPolicy {
     /// Decides what happens after the tool calls of one reply have run.
     fn after_calls(&mut self, _cx: &Context) -> Next {
@@ -33,7 +33,7 @@ pub enum Next {
     Answer(String),
 }
 
-/// The policy of a turn that needs no hooks.
+/// The policy of a turn that needs no steps of its own.
 pub struct DefaultPolicy;
 
 impl TurnPolicy for DefaultPolicy {}

@@ -4,12 +4,17 @@ use super::{
     CurrentTurn, RunCap,
     coder::{plans::Plans, todos::Todos},
     delegation::DelegationState,
+    instructions::Instructions,
 };
 use crate::{
     capability::StateMap,
     mcp::client::ConnectionPool,
     search::web::{LastPage, guard::ApprovedHosts},
-    workspace::{edit::ReadTracker, sandbox::Sandbox, snapshot::Recorder},
+    workspace::{
+        edit::ReadTracker,
+        sandbox::{BackgroundCommands, Sandbox},
+        snapshot::Recorder,
+    },
 };
 
 /// Returns the state that a command starts with. No value opens a file or starts a process until it is used.
@@ -18,6 +23,8 @@ pub fn root() -> StateMap {
         .with(Recorder::disabled())
         .with(ReadTracker::default())
         .with(Sandbox::default())
+        .with(BackgroundCommands::default())
+        .with(Instructions::default())
         .with(Todos::default())
         .with(Plans::default())
         .with(DelegationState::default())
@@ -29,9 +36,13 @@ pub fn root() -> StateMap {
 }
 
 /// Returns a subagent's state. A subagent that works in its parent's own files shares the parent's recorder, so that
-/// its edits are undone with the parent's turn.
+/// its edits are undone with the parent's turn, and can reach the servers that the parent has started.
 pub fn for_subagent(parent: &StateMap, is_isolated: bool) -> StateMap {
-    if is_isolated { root() } else { root().sharing::<Recorder>(parent) }
+    if is_isolated {
+        root()
+    } else {
+        root().sharing::<Recorder>(parent).with(parent.get::<Sandbox>().in_same_network())
+    }
 }
 
 /// Returns the state of an unattended agent, whose sandbox uses the package caches named `caches` and no others.

@@ -5,8 +5,10 @@
 use super::{
     ModelFlags, Next, ParentTurn, TurnPolicy,
     calls::CallRunner,
-    compaction,
+    compaction::{self, Reason},
+    extensions::hooks::Hooks,
     go_on::{self, Answer},
+    instructions,
     session::{Content, Session},
     setup::LimitVariables,
 };
@@ -16,6 +18,7 @@ use crate::{
     error::{Code, Error, Result},
     llm::{Client, Completion, FinishReason, ModelReply, Request, Tier, ToolCall, UserMessage},
     sys::words,
+    workspace::sandbox::BackgroundCommands,
 };
 
 /// The percentage of the context window at which the history is replaced with a summary.
@@ -39,6 +42,9 @@ pub struct ToolLoop<'a> {
     /// The model's most recent text that was not blank.
     pub last_text: String,
     pub call_runner: CallRunner,
+    pub hooks: &'a Hooks,
+    /// The number of times that a `Stop` hook has sent the model back to work in this turn.
+    pub stop_refusals: usize,
     /// Whether the history has been summarised during this turn.
     pub has_compacted: bool,
 }
@@ -96,7 +102,7 @@ impl ToolLoop<'_> {
             FinishReason::Done if calls.is_empty() => {
                 let has_new_messages = self.append_pending_messages(policy)?;
                 if !has_new_messages {
-                    let Some(text) = policy.before_finish(self.cx)? else { return Ok(true) };
+                    let Some(text) = self.reason_to_go_on(policy)? else { return Ok(true) };
                     self.session.append(Content::Aside { text })?;
                 }
             }
@@ -106,6 +112,10 @@ impl ToolLoop<'_> {
                     self.cx.events.end_answer();
                     self.last_text = answer;
                     return Ok(true);
+                }
+                let endings = background_endings(self.cx);
+                if !endings.is_empty() {
+                    self.session.append(Content::Aside { text: format!("[{}]", endings.join("]\n[")) })?;
                 }
                 self.append_pending_messages(policy)?;
             }
@@ -123,6 +133,16 @@ impl ToolLoop<'_> {
             }
         }
         Ok(false)
+    }
+
+    /// Asks the policy and then the `Stop` hooks whether the turn may end. Returns the message for the model if not.
+    fn reason_to_go_on(&mut self, policy: &mut dyn TurnPolicy) -> Result<Option<String>> {
+        if let Some(text) = policy.before_finish(self.cx)? {
+            return Ok(Some(text));
+        }
+        let refusal = self.hooks.before_stop(self.stop_refusals, &self.last_text, self.session, self.cx)?;
+        self.stop_refusals += usize::from(refusal.is_some());
+        Ok(refusal)
     }
 
     fn append_reply(&mut self, reply: ModelReply) -> Result<()> {
@@ -150,8 +170,8 @@ impl ToolLoop<'_> {
             budget: self.client.budget.share_with_subagents(),
             is_parallel: false,
         };
-        let result = self.call_runner.run(calls, &parent_turn, self.session, self.cx);
-        // The hook runs even after an error, because some of the calls may have run.
+        let result = self.call_runner.run(calls, &parent_turn, self.hooks, self.session, self.cx);
+        // The policy runs even after an error, because some of the calls may have run.
         let next = policy.after_calls(self.cx);
         result?;
 
@@ -166,10 +186,11 @@ impl ToolLoop<'_> {
         }
     }
 
-    /// Appends new notifications, and anything that the user has typed meanwhile. Returns whether there was any.
+    /// Appends new notifications and instructions, and anything that the user has typed meanwhile. Returns whether there was any.
     fn append_pending_messages(&mut self, policy: &mut dyn TurnPolicy) -> Result<bool> {
         let notifications = policy.notifications(self.session.id(), self.cx);
         let mut lines: Vec<String> = notifications.iter().map(|notification| format!("[{notification}]")).collect();
+        lines.extend(instructions::take_unsent(self.cx));
         lines.extend(self.cx.prompt.take_typed_messages());
 
         let text = lines.join("\n");
@@ -208,7 +229,8 @@ impl ToolLoop<'_> {
             let looks_full =
                 !self.has_compacted && percent_of_context(request, model.context_window()) >= COMPACT_AT_PERCENT;
             if can_compact && (was_rejected_as_too_long || looks_full) {
-                compaction::run(self.session, &mut self.client, &mut self.candidates, Some(user_message))?;
+                let reason = Reason::Full { user_message, was_rejected: was_rejected_as_too_long };
+                compaction::run(self.session, &mut self.client, &mut self.candidates, reason, self.cx)?;
                 has_tried_summary = true;
                 self.has_compacted = true;
                 continue;
@@ -236,6 +258,15 @@ impl ToolLoop<'_> {
         let hint = format!("raise --max-rounds or {}, or ask it to continue", self.limit_variables.max_rounds);
         Error::new(Code::RoundLimit, message, hint)
     }
+}
+
+/// Tells the user of each background command that has ended unnoticed, and returns the same for the model.
+pub fn background_endings(cx: &Context) -> Vec<String> {
+    let endings = cx.state.get::<BackgroundCommands>().take_endings();
+    for ending in &endings {
+        cx.events.inform(ending);
+    }
+    endings.iter().map(|ending| format!("Meanwhile, {ending}. shell_output has its last output.")).collect()
 }
 
 /// Estimates the percentage of a context window of `context_tokens` that the request fills.

@@ -5,13 +5,13 @@ use std::{
     time::Duration,
 };
 
-use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    config::Settings,
+    capability::Context,
     error::Result,
-    sys::{store, words},
+    sys::{paths, store, words},
+    workspace::sandbox::Sandbox,
 };
 
 const MAX_BYTES: usize = 50_000;
@@ -22,34 +22,30 @@ const RETENTION: Duration = Duration::from_secs(7 * 86_400);
 /// The words that mark a line as a likely error, which is worth keeping from the middle of an output.
 const ERROR_WORDS: [&str; 4] = ["error", "fail", "panic", "fatal"];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Json,
-    Text,
+/// Returns a tool's result, or an excerpt of it if it is too large.
+pub fn result(text: &str, cx: &Context) -> String {
+    if text.len() <= MAX_BYTES { text.to_owned() } else { excerpt(text, 100, cx) }
 }
 
-/// Returns a result as compact JSON. If that is too large, returns an excerpt of its pretty-printed lines.
-pub fn json(result: &Value, settings: &Settings) -> String {
-    let compact = result.to_string();
-    if compact.len() <= MAX_BYTES {
-        return compact;
-    }
-    excerpt(&format!("{result:#}\n"), Format::Json, 100, settings)
-}
-
-/// Shortens a command's stdout or stderr, so that both fit in one result with room for their JSON escapes.
-pub fn stream(text: &str, settings: &Settings) -> String {
+/// Shortens a command's output, which seldom deserves as much room as a file.
+pub fn stream(text: &str, cx: &Context) -> String {
     const PERCENT_OF_LIMITS: usize = 35;
+    let text = &if cx.is_in_conversation { without_overwritten(text) } else { text.to_owned() };
     let fits = text.len() <= MAX_BYTES * PERCENT_OF_LIMITS / 100 && text.lines().count() <= MAX_LINES / 2;
-    if fits { text.to_owned() } else { excerpt(text, Format::Text, PERCENT_OF_LIMITS, settings) }
+    if fits { text.to_owned() } else { excerpt(text, PERCENT_OF_LIMITS, cx) }
+}
+
+/// Keeps of each line only what a terminal would show in the end, and not each step of a progress bar.
+fn without_overwritten(text: &str) -> String {
+    let last_state = |line: &'_ str| line.trim_end_matches('\r').rsplit('\r').next().unwrap_or_default().to_owned();
+    text.split('\n').map(last_state).collect::<Vec<_>>().join("\n")
 }
 
 /// Returns the start and the end of `full_text`, with any likely errors from between them, in `percent` of the limits.
 /// A notice in the excerpt names the file that holds the full text.
-fn excerpt(full_text: &str, format: Format, percent: usize, settings: &Settings) -> String {
-    let saved_path = save_output(full_text, format, settings).unwrap_or_else(|error| format!("no file ({error})"));
-    let lines: Vec<&str> =
-        full_text.lines().map(|line| if format == Format::Json { line.trim_start() } else { line }).collect();
+fn excerpt(full_text: &str, percent: usize, cx: &Context) -> String {
+    let saved_path = save_output(full_text, cx).unwrap_or_else(|error| format!("no file ({error})"));
+    let lines: Vec<&str> = full_text.lines().collect();
 
     let head = take_within_limits(lines.iter().copied(), percent / 2);
     let mut tail = take_within_limits(lines[head.len()..].iter().rev().copied(), percent / 4);
@@ -57,16 +53,17 @@ fn excerpt(full_text: &str, format: Format, percent: usize, settings: &Settings)
     let middle = &lines[head.len()..lines.len() - tail.len()];
     let errors = take_within_limits(middle.iter().copied().filter(|line| looks_like_error(line)), percent / 5);
 
-    let notice = format!(
-        "[cut: {} lines are left out but for any errors below, and long ones shortened; all is in {saved_path}]",
-        middle.len()
-    );
-    [head, vec![notice], errors, vec!["[end of the cut]".to_owned()], tail].concat().join("\n")
+    let notice = format!("[cut: {} lines are left out, and long ones shortened; all is in {saved_path}]", middle.len());
+    let errors = if errors.is_empty() {
+        errors
+    } else {
+        [vec!["[Among them are these likely errors:]".to_owned()], errors, vec!["[end of the cut]".to_owned()]].concat()
+    };
+    [head, vec![notice], errors, tail].concat().join("\n")
 }
 
 fn looks_like_error(line: &str) -> bool {
-    // A JSON field such as `"error": null` says that there was no error.
-    !line.contains("\": null") && ERROR_WORDS.iter().any(|word| line.to_lowercase().contains(word))
+    ERROR_WORDS.iter().any(|word| line.to_lowercase().contains(word))
 }
 
 /// Returns the first lines that fit in `percent` of the byte and line limits. Long lines are shortened first.
@@ -84,19 +81,17 @@ fn take_within_limits<'a>(lines: impl Iterator<Item = &'a str>, percent: usize) 
     taken
 }
 
-/// Saves an output under a name made from its hash, and returns the file's path. Also deletes expired outputs.
-fn save_output(text: &str, format: Format, settings: &Settings) -> Result<String> {
-    let folder = settings.data_path("outputs")?;
+/// Saves an output under a name made from its hash, lets this session's commands read it, and returns the file's path.
+/// Also deletes expired outputs.
+fn save_output(text: &str, cx: &Context) -> Result<String> {
+    let folder = paths::resolve_symlinks(&cx.settings.data_path("outputs")?);
     for file in folder.read_dir().into_iter().flatten().flatten().filter(is_expired) {
         let _ = fs::remove_file(file.path());
     }
 
-    let extension = match format {
-        Format::Json => "json",
-        Format::Text => "txt",
-    };
-    let path = folder.join(format!("{}.{extension}", words::hex(&Sha256::digest(text)[..8])));
+    let path = folder.join(format!("{}.txt", words::hex(&Sha256::digest(text)[..8])));
     store::write_private(&path, text.as_bytes())?;
+    cx.state.get::<Sandbox>().share_file(&path);
     Ok(path.display().to_string())
 }
 

@@ -6,7 +6,9 @@ use serde::Serialize;
 use super::{
     AgentOptions, ModelSetup, TurnInput, TurnPolicy,
     calls::{CallReport, CallRunner},
-    compaction, prompt,
+    compaction::{self, Reason},
+    extensions::hooks::Hooks,
+    prompt,
     session::Session,
     tool_loop::{ToolLoop, percent_of_context},
     tools,
@@ -58,6 +60,7 @@ pub struct Agent {
     pub(super) asks_at_limits: bool,
     system_prompt: String,
     tools: Vec<ToolDefinition>,
+    pub(super) hooks: Hooks,
 }
 
 impl Agent {
@@ -65,6 +68,7 @@ impl Agent {
     pub fn start(options: AgentOptions, cx: &Context) -> Result<Self> {
         let mut setup = ModelSetup::resolve(options.model, cx)?;
         setup.shared_budget = options.budget;
+        let hooks = Hooks::for_agent(cx)?;
         Ok(Self {
             setup,
             session: options.session.open(cx.settings)?,
@@ -72,6 +76,7 @@ impl Agent {
             asks_at_limits: false,
             system_prompt: prompt::system_prompt(cx)?,
             tools: tools::definitions(cx),
+            hooks,
         })
     }
 
@@ -94,16 +99,21 @@ impl Agent {
     /// Runs one turn. Returns `Err` if it could not start. A later error is in the report, beside the work done before it.
     pub fn run_turn(&mut self, input: &TurnInput, policy: &mut dyn TurnPolicy, cx: &Context) -> Result<TurnReport> {
         let mut route = route::choose(&input.typed, self.setup.flags.tier, self.setup.is_routing);
-        let message = input.to_message(route.text)?;
+        let mut message = input.to_message(route.text)?;
         // A prompt cache belongs to one model, so a coding session that moved down a tier would pay for its history again.
         if cx.toolset() == Toolset::Coding && !route.is_forced {
             route.tier = route.tier.max(self.session.highest_tier().unwrap_or(route.tier));
         }
         let candidates = self.setup.candidates(route.tier, cx.settings)?;
         self.require_vision(&candidates[0], &message.images)?;
+        if !input.has_passed_hooks {
+            for context in self.hooks.before_message(route.text, &self.session, cx)? {
+                message.text += &format!("\n\n{context}");
+            }
+        }
         self.announce_turn(route.tier, &candidates[0], cx);
 
-        let Self { setup, session, system_prompt, instructions, tools, asks_at_limits } = self;
+        let Self { setup, session, system_prompt, instructions, tools, asks_at_limits, hooks } = self;
         let routed_tier = setup.flags.model.is_none().then_some(route.tier);
         let system = format!("{system_prompt}{instructions}");
         let mut budget = setup.new_budget(Some(session.id()), cx)?;
@@ -125,6 +135,8 @@ impl Agent {
             client: setup.client(&mut budget, cx),
             last_text: String::new(),
             call_runner: CallRunner::default(),
+            hooks,
+            stop_refusals: 0,
             has_compacted: false,
         };
         let loop_result = tool_loop.run(&message, routed_tier, policy);
@@ -180,11 +192,13 @@ impl Agent {
         }
     }
 
-    /// Replaces the history with a summary, and returns what the summary cost.
-    pub fn compact(&mut self, cx: &Context) -> Result<Usd> {
+    /// Replaces all but the end of the history with a summary, and returns what the summary cost. `focus` says what the
+    /// summary is to dwell on, and may be empty.
+    pub fn compact(&mut self, focus: &str, cx: &Context) -> Result<Usd> {
         let mut candidates = self.setup.unrouted_candidates(cx.settings)?;
         let mut budget = self.setup.new_budget(Some(self.session.id()), cx)?;
-        compaction::run(&mut self.session, &mut self.setup.client(&mut budget, cx), &mut candidates, None)?;
+        let client = &mut self.setup.client(&mut budget, cx);
+        compaction::run(&mut self.session, client, &mut candidates, Reason::Asked { focus }, cx)?;
         Ok(budget.spent())
     }
 
@@ -192,7 +206,7 @@ impl Agent {
     pub fn context_percent(&self, model: &str) -> u64 {
         let messages = self.session.messages();
         let request = Request {
-            system: &self.system_prompt,
+            system: &format!("{}{}", self.system_prompt, self.instructions),
             tools: &self.tools,
             messages: &messages,
             output_limit: self.setup.output_limit,

@@ -1,6 +1,6 @@
 //! Derives a tool's JSON arguments from the command's clap definition, and turns a tool call into a command line.
 
-use std::any::TypeId;
+use std::{any::TypeId, path::PathBuf};
 
 use clap::{Arg, ArgAction, Command};
 use heck::ToLowerCamelCase;
@@ -50,6 +50,12 @@ impl Field {
         }
     }
 
+    /// Returns whether any text is a valid value, as it is not for an anchor or a time.
+    fn takes_any_text(&self) -> bool {
+        let parsed_type = self.arg.get_value_parser().type_id();
+        parsed_type == TypeId::of::<String>() || parsed_type == TypeId::of::<PathBuf>()
+    }
+
     fn is_list(&self) -> bool {
         matches!(self.arg.get_action(), ArgAction::Append)
     }
@@ -75,6 +81,8 @@ impl Field {
     fn words(&self, value: &Value) -> Result<Vec<String>> {
         let values = match value {
             Value::Null => return Ok(Vec::new()),
+            // Some models fill in every argument, with empty text for those that they do not mean.
+            Value::String(text) if text.is_empty() && !self.takes_any_text() => return Ok(Vec::new()),
             Value::Array(values) if self.is_list() => values.as_slice(),
             single => std::slice::from_ref(single),
         };
@@ -99,12 +107,21 @@ impl Field {
     }
 }
 
-/// Returns the JSON Schema of the command's arguments as a tool.
-pub fn schema(command: &Command, people_only: &[&str]) -> Value {
-    let fields = Field::all(command, people_only);
+/// Returns the JSON Schema of the command's arguments as a tool, without the `omitted` ones. `item_fields` are the text
+/// fields of each object in a list of objects.
+pub fn schema(command: &Command, omitted: &[&str], item_fields: &[&str]) -> Value {
+    let fields = Field::all(command, omitted);
     let required: Vec<&String> =
         fields.iter().filter(|field| field.arg.is_required_set()).map(|field| &field.name).collect();
-    let properties: Map<String, Value> = fields.iter().map(|field| (field.name.clone(), field.schema())).collect();
+    let mut properties = Map::new();
+    for field in &fields {
+        let mut schema = field.schema();
+        if field.value_type() == ValueType::Objects && !item_fields.is_empty() {
+            let typed = |name: &&str| ((*name).to_owned(), json!({"type": "string"}));
+            schema["items"]["properties"] = Value::Object(item_fields.iter().map(typed).collect());
+        }
+        properties.insert(field.name.clone(), schema);
+    }
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
@@ -124,8 +141,9 @@ pub fn command_line(
     if let Some(unknown) = arguments.keys().find(|key| !fields.iter().any(|field| field.name == **key)) {
         let noun = format!("argument of {}", tool_name(name));
         let names = fields.iter().map(|field| field.name.as_str());
-        let hint = format!("see `chime schema {name}`");
-        return Err(Error::unknown(Code::Usage, &noun, unknown, names, &hint));
+        let hint = format!("give only {}", names.clone().collect::<Vec<_>>().join(", "));
+        let hint = if fields.is_empty() { "give no arguments" } else { &hint };
+        return Err(Error::unknown(Code::Usage, &noun, unknown, names, hint));
     }
 
     let mut flags = Vec::new();

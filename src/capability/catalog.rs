@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::{ArgMatches, Command, error::ErrorKind};
 
-use super::{CommandSpec, Context, Outcome, Suggestion, examples_help, help, hooks::Hook, usage_error};
+use super::{CommandSpec, Context, Outcome, Suggestion, examples_help, help, usage_error};
 use crate::error::{Code, Error, Result};
 
 /// The word or words that several commands start with, such as `projects` or `colima schedule`.
@@ -21,7 +21,6 @@ pub struct Catalog {
     pub groups: &'static [Group],
     pub commands: &'static [CommandSpec],
     pub suggestions: &'static [Suggestion],
-    pub hooks: &'static [&'static dyn Hook],
 }
 
 impl Catalog {

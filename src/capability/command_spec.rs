@@ -5,9 +5,7 @@ use schemars::Schema;
 use serde_json::{Map, Value};
 
 use super::{
-    Action, Capability, Category, Context, Effect, Outcome, ToolPolicy, arguments, examples_help,
-    hooks::{CallInfo, run_with_hooks},
-    usage_error,
+    Action, Capability, Category, Context, Effect, Outcome, ToolPolicy, arguments, examples_help, usage_error,
 };
 use crate::error::{Code, Error, Result};
 
@@ -19,6 +17,8 @@ pub struct CommandSpec {
     pub tool: ToolPolicy,
     pub examples: &'static [(&'static str, &'static str)],
     people_only: &'static [&'static str],
+    secondary: &'static [&'static str],
+    item_fields: &'static [&'static str],
     aliases: &'static [&'static str],
     add_arguments: fn(Command) -> Command,
     run: fn(&ArgMatches, &Context) -> Outcome,
@@ -35,6 +35,8 @@ impl CommandSpec {
             tool: C::TOOL,
             examples: C::EXAMPLES,
             people_only: C::PEOPLE_ONLY,
+            secondary: C::SECONDARY,
+            item_fields: C::ITEM_FIELDS,
             aliases: C::ALIASES,
             add_arguments: C::augment_args,
             run: run_capability::<C>,
@@ -78,7 +80,12 @@ impl CommandSpec {
     }
 
     pub fn argument_schema(&self) -> Value {
-        arguments::schema(&self.command(), self.people_only)
+        arguments::schema(&self.command(), self.people_only, self.item_fields)
+    }
+
+    /// Returns the schema without the arguments that a model seldom needs.
+    pub fn primary_argument_schema(&self) -> Value {
+        arguments::schema(&self.command(), &[self.people_only, self.secondary].concat(), self.item_fields)
     }
 
     pub fn report_schema(&self) -> Schema {
@@ -87,9 +94,7 @@ impl CommandSpec {
 
     /// Runs the command with parsed arguments. The command line, a model's call and an MCP request all end here.
     pub fn run(&self, matches: &ArgMatches, cx: &Context) -> Outcome {
-        let call =
-            CallInfo { name: self.name, effect: self.effect, arguments: matches, caller: cx.caller, folder: cx.folder };
-        run_with_hooks(cx.catalog.hooks, &call, || (self.run)(matches, cx))
+        (self.run)(matches, cx)
     }
 
     /// Runs the command as a tool, with no more than a model's rights.
@@ -99,6 +104,11 @@ impl CommandSpec {
             Ok(matches) => self.run(&matches, &cx),
             Err(error) => error.into(),
         }
+    }
+
+    /// Returns whether a tool call with these arguments would get as far as running.
+    pub fn accepts(&self, arguments: &Map<String, Value>, cx: &Context) -> bool {
+        self.parse_tool_call(arguments, &cx.as_tool()).is_ok()
     }
 
     /// Turns the arguments into a command line for clap, so that a tool call has the same ranges, conflicts and

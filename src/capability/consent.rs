@@ -61,7 +61,11 @@ impl Context<'_> {
 
         // Any answer other than a plain no goes to the model, so that the user can say what to do instead.
         let is_plain_no = matches!(answer.to_lowercase().as_str(), "" | "n" | "no");
-        let hint = if is_plain_no { hint_to_run(user_command) } else { format!("they said: {answer}") };
+        let hint = match (is_plain_no, self.rights.is_some() && self.is_in_conversation) {
+            (false, _) => format!("they said: {answer}"),
+            (true, true) => "do not try another way; go on without it, or ask what they want".to_owned(),
+            (true, false) => hint_to_run(user_command),
+        };
         Err(refusal(format!("the person declined to {plan}"), hint))
     }
 
@@ -82,9 +86,9 @@ impl Context<'_> {
                 format!("a model may not {plan}: credentials and chime's own files are hidden"),
                 "do without it",
             ),
-            (_, Action::Open(..) | Action::Change(_) | Action::Commit) if is_plan_mode => {
+            (_, Action::Open(..) | Action::Change(_) | Action::Commit | Action::LeaveSandbox) if is_plan_mode => {
                 let hint = if self.rights.is_some_and(|rights| rights.has_tool("show_plan")) {
-                    "it can call show_plan; a person can use --mode build"
+                    "it can call show_plan; a person can use /mode build, or --mode build"
                 } else {
                     "it takes `mode: build` in the agent's file, and in its parent"
                 };

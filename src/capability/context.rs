@@ -30,6 +30,9 @@ pub struct Context<'a> {
     pub state: &'a StateMap,
     /// Whether `--json` was given. An interactive command must refuse it.
     pub is_json: bool,
+    /// Whether this is a call in a conversation, whose report the model reads as text. The fields of a report may then
+    /// hold only what that text needs.
+    pub is_in_conversation: bool,
     pub catalog: &'a Catalog,
 }
 
@@ -47,6 +50,10 @@ impl<'a> Context<'a> {
     /// Returns a context with the general toolset, that runs as if started in `folder`.
     pub fn without_rights_in(self, folder: &'a Path) -> Self {
         Self { folder, rights: None, ..self }
+    }
+
+    pub fn in_conversation(self) -> Self {
+        Self { is_in_conversation: true, ..self }
     }
 
     pub fn with_caller(self, caller: Caller) -> Self {

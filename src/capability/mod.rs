@@ -12,7 +12,6 @@ mod command_spec;
 mod consent;
 mod context;
 mod help;
-mod hooks;
 mod json;
 mod line;
 mod outcome;
@@ -62,6 +61,11 @@ pub trait Capability: clap::Args + 'static {
     const TOOL: ToolPolicy;
     /// The fields that are left out of the tool's schema, so that only a user can set them.
     const PEOPLE_ONLY: &'static [&'static str] = &[];
+    /// The fields that a model seldom needs. They are left out of the description that goes with every request, and
+    /// `tool_help` lists them.
+    const SECONDARY: &'static [&'static str] = &[];
+    /// The text fields of each object, if an argument is a list of objects.
+    const ITEM_FIELDS: &'static [&'static str] = &[];
     /// The examples that end `--help`, each as a purpose and a command line. A test parses every line.
     const EXAMPLES: &'static [(&'static str, &'static str)];
 

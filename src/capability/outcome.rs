@@ -54,7 +54,12 @@ pub trait Render: Send {
         Verdict::Yes
     }
 
-    /// Returns the images that a model should see beside the report's JSON.
+    /// Returns the report as a model reads it in a conversation. With `None`, it reads an outline of the report's fields.
+    fn model_text(&self) -> Option<String> {
+        None
+    }
+
+    /// Returns the images that a model should see beside the report.
     fn images(&self) -> &[Image] {
         &[]
     }
@@ -75,6 +80,7 @@ struct Envelope<'a, R> {
 /// A report of any type. `Render` and `Serialize` cannot be trait objects themselves.
 trait AnyReport: Send {
     fn text(&self, page: &mut Page);
+    fn model_text(&self) -> Option<String>;
     fn images(&self) -> &[Image];
     fn json(&self, ok: bool, error: Option<&Error>, page: &mut Page);
     fn value(&self, ok: bool, error: Option<&Error>) -> serde_json::Result<Value>;
@@ -83,6 +89,10 @@ trait AnyReport: Send {
 impl<R: Render + Serialize> AnyReport for R {
     fn text(&self, page: &mut Page) {
         Render::text(self, page);
+    }
+
+    fn model_text(&self) -> Option<String> {
+        Render::model_text(self)
     }
 
     fn images(&self) -> &[Image] {
@@ -139,6 +149,10 @@ impl Outcome {
         if let Some(report) = &self.report {
             report.text(page);
         }
+    }
+
+    pub fn model_text(&self) -> Option<String> {
+        self.report.as_ref()?.model_text()
     }
 
     pub fn images(&self) -> &[Image] {

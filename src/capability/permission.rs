@@ -46,8 +46,10 @@ pub enum Action {
     Run {
         is_sandboxed: bool,
     },
+    /// Run a model's command outside the sandbox, although there is one.
+    LeaveSandbox,
     Commit,
-    /// Let sandboxed commands reach more hosts.
+    /// Let sandboxed commands reach more hosts, or let this machine reach one of their ports.
     OpenNetwork,
     /// Fetch a page from a public host that the user has not granted.
     Fetch,
@@ -63,6 +65,8 @@ pub enum Action {
     DeleteCache,
     /// Delete what may exist nowhere else, or stop what is running, without `--confirm`.
     Destroy,
+    /// Make a call that one of the user's hooks wants them to judge.
+    PassHook,
     /// Use a command or a flag, or give an answer, that is for people only.
     ActAsUser,
 }
@@ -89,7 +93,9 @@ pub fn decide(action: Action, caller: Caller, mode: Option<Mode>) -> Decision {
         _ if is_person => Allow,
         (Action::Execute(ChosenBy::User) | Action::Reach(ChosenBy::User), _) => Allow,
         _ if caller == Caller::Remote => Deny,
-        (Action::ActAsUser, _) => Deny,
+        (Action::ActAsUser, _) | (Action::LeaveSandbox, None | Some(Mode::Plan)) => Deny,
+        (Action::LeaveSandbox, Some(Mode::Yolo)) => Allow,
+        (Action::LeaveSandbox, _) => Ask,
         (Action::Open(..) | Action::Change(_) | Action::Run { .. } | Action::Commit | Action::OpenNetwork, None) => {
             Deny
         }
@@ -122,6 +128,7 @@ pub fn decide(action: Action, caller: Caller, mode: Option<Mode>) -> Decision {
             | Action::ReturnFileContent
             | Action::Impersonate
             | Action::DeleteCache
+            | Action::PassHook
             | Action::Destroy,
             _,
         ) => Ask,

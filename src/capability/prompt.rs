@@ -2,7 +2,7 @@
 
 use std::{io, path::Path};
 
-use super::{Outcome, Page};
+use super::{Mode, Outcome, Page};
 use crate::{
     error::Result,
     sys::{
@@ -47,6 +47,11 @@ pub trait Prompt: Sync {
     /// Returns the messages that the user has typed since this was last called.
     fn take_typed_messages(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Returns the mode of a `/mode` command that the user has typed, and that waits for the turn to end.
+    fn typed_mode(&self) -> Option<Mode> {
+        None
     }
 }
 
@@ -100,5 +105,5 @@ pub struct LineEditorOptions<'a> {
     /// The file of earlier messages.
     pub history: &'a Path,
     /// The slash commands that Tab completes.
-    pub commands: &'a [&'a str],
+    pub commands: &'a [String],
 }

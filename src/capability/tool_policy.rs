@@ -16,6 +16,7 @@ pub struct ToolPolicy {
     pub is_destructive: bool,
     pub is_mcp_client: bool,
     pub only_waits: bool,
+    pub is_polled: bool,
     pub implies_build_mode: bool,
 }
 
@@ -45,6 +46,8 @@ pub enum SubagentRule {
     WhenListed,
     /// The same, but only if the subagent works in the project itself, and not in a private copy.
     InProjectOnly,
+    /// The subagent gets the tool if it gets the named one, which this tool is of no use without.
+    Beside(&'static str),
     /// The subagent gets the tool if it may start subagents of its own.
     WhenDelegating,
     Never,
@@ -74,6 +77,7 @@ impl ToolPolicy {
             is_destructive: false,
             is_mcp_client: false,
             only_waits: false,
+            is_polled: false,
             implies_build_mode: false,
         }
     }
@@ -127,6 +131,11 @@ impl ToolPolicy {
     /// in that argument if a call has none, because clients give up on a call that takes too long.
     pub const fn only_waits(self) -> Self {
         Self { only_waits: true, ..self }
+    }
+
+    /// Marks a tool whose result changes by itself, so that repeating a call is not a loop.
+    pub const fn polled(self) -> Self {
+        Self { is_polled: true, ..self }
     }
 
     /// Makes `build` the default mode of an agent whose file lists this tool.

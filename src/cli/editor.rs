@@ -53,10 +53,10 @@ pub fn message(options: &LineEditorOptions, draft: &str, cancel: &Cancel) -> Res
         let config = Config::builder()
             .behavior(Behavior::PreferTerm)
             .completion_type(CompletionType::List)
-            .history_ignore_space(true);
+            .history_ignore_space(false);
         let mut editor =
             rustyline::Editor::<ChatHelper, FileHistory>::with_config(config.max_history_size(HISTORY_LINES)?.build())?;
-        editor.set_helper(Some(ChatHelper(options.commands.iter().map(|name| (*name).to_owned()).collect())));
+        editor.set_helper(Some(ChatHelper(options.commands.to_vec())));
         // Ctrl-J must not insert a newline too, because an Enter that was typed ahead arrives as Ctrl-J.
         editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
         // A failure to read or write the history is ignored, because the chat works without it.

@@ -29,6 +29,7 @@ impl Origin {
 
 impl Events for Terminal {
     fn emit(&self, event: &Event) {
+        self.print_event_line(event);
         show(self, event, &Origin::default());
     }
 }

@@ -37,6 +37,10 @@ pub struct Globals {
     /// Run as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath, help_heading = "Global options")]
     folder: Option<PathBuf>,
+
+    /// Whether the command has an `--events` flag, and it was given.
+    #[arg(skip)]
+    pub events: bool,
 }
 
 impl Globals {
@@ -45,17 +49,21 @@ impl Globals {
             json: matches.get_flag("json"),
             color: matches.get_one("color").copied().unwrap_or_default(),
             folder: matches.get_one("folder").cloned(),
+            events: matches
+                .subcommand()
+                .is_some_and(|(_, inner)| matches!(inner.try_get_one("events"), Ok(Some(true)))),
         }
     }
 
-    /// Reads `--json` and `--color` from a command line that did not parse, so that its error follows them too.
+    /// Reads `--json`, `--events` and `--color` from a command line that did not parse, so that its error follows them too.
     pub fn from_unparsed(words: &[OsString]) -> Self {
         let flags: Vec<&str> = words.iter().filter_map(|word| word.to_str()).take_while(|word| *word != "--").collect();
         let last_colour = flags.iter().enumerate().rev().find_map(|(index, flag)| match *flag {
             "--color" => flags.get(index + 1)?.parse().ok(),
             _ => flag.strip_prefix("--color=")?.parse().ok(),
         });
-        Self { json: flags.contains(&"--json"), color: last_colour.unwrap_or_default(), folder: None }
+        let (json, events) = (flags.contains(&"--json"), flags.contains(&"--events"));
+        Self { json, color: last_colour.unwrap_or_default(), folder: None, events }
     }
 
     /// Refuses `--json` with a command's own `--format`. clap cannot express a conflict with a global flag.

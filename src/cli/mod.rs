@@ -9,7 +9,9 @@
 mod converter;
 mod editor;
 mod events;
+mod external;
 mod globals;
+mod json_events;
 mod markdown;
 mod progress;
 mod questions;
@@ -33,7 +35,7 @@ use crate::{
     error::{Code, Result},
     llm::Backend,
     search::web::convert,
-    sys::{cancel::Cancel, env, sandbox_init},
+    sys::{cancel::Cancel, env, port_relay, sandbox_init},
 };
 
 static CATALOG: Catalog = Catalog {
@@ -41,7 +43,6 @@ static CATALOG: Catalog = Catalog {
     groups: commands::GROUPS,
     commands: commands::ALL,
     suggestions: commands::SUGGESTIONS,
-    hooks: &[],
 };
 
 pub fn main() -> ExitCode {
@@ -49,6 +50,7 @@ pub fn main() -> ExitCode {
     // chime starts copies of itself under other program names, for work that needs a process of its own.
     let exit_code = match words.as_slice() {
         [program, command @ ..] if program == sandbox_init::PROGRAM_PATH => sandbox_init::exec_command(command),
+        [program, port] if program == port_relay::PROCESS_NAME => port_relay::main(port),
         [program, ..] if program == convert::PROCESS_NAME => converter::main(),
         [program, id] if program == commands::JOB_PROGRAM => run_background_job(id),
         [program] if terminal::is_all_terminal() && has_model() => run_command_line(&[program.clone(), "chat".into()]),
@@ -64,7 +66,7 @@ fn run_command_line(words: &[OsString]) -> u8 {
         Err(cause) => return show_help_or_error(&cause, words),
     };
     let globals = Globals::from_matches(&matches);
-    let terminal = Terminal::new(globals.color, globals.json);
+    let terminal = Terminal::new(globals.color, globals.json).printing_events(globals.events);
     let outcome = run_command(&matches, &globals, &terminal).unwrap_or_else(Outcome::from);
     terminal.print_outcome(&outcome)
 }
@@ -73,7 +75,7 @@ fn run_command(matches: &ArgMatches, globals: &Globals, terminal: &Terminal) -> 
     globals.check_conflicts(matches)?;
     let folder = globals.start_folder()?;
     let (command, _) = CATALOG.chosen(matches)?;
-    with_context(&folder, globals.json, terminal, |cx| {
+    with_context(&folder, globals.json || globals.events, terminal, |cx| {
         commands::startup::prepare(command.name, cx);
         let outcome = CATALOG.dispatch(matches, cx);
         // After Ctrl-C, a command that changes things still reports how far it came. Any other report may be partial.
@@ -109,6 +111,7 @@ fn with_context<T>(folder: &Path, is_json: bool, terminal: &Terminal, run: impl 
         rights: None,
         state: &agent::state::root(),
         is_json,
+        is_in_conversation: false,
         catalog: &CATALOG,
     })
 }
@@ -122,10 +125,13 @@ fn has_model() -> bool {
 /// Prints what clap returned in place of arguments: help, the version or a usage error. Returns the exit code.
 fn show_help_or_error(cause: &clap::Error, words: &[OsString]) -> u8 {
     let globals = Globals::from_unparsed(words);
-    let terminal = Terminal::new(globals.color, globals.json);
+    let terminal = Terminal::new(globals.color, globals.json).printing_events(globals.events);
     match cause.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => terminal.print_help(&cause.render()),
         ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => terminal.print_help_as_error(&cause.render()),
-        _ => terminal.print_outcome(&CATALOG.parse_error(cause, words).into()),
+        _ => {
+            let error = external::run(words, &CATALOG).unwrap_or_else(|| CATALOG.parse_error(cause, words));
+            terminal.print_outcome(&error.into())
+        }
     }
 }

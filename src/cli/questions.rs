@@ -11,7 +11,7 @@ use rustix::termios::{LocalModes, OptionalActions, QueueSelector, tcflush, tcget
 
 use super::{editor, terminal::Terminal, typing};
 use crate::{
-    capability::{ConsentRequest, LineEditorOptions, Outcome, Page, Prompt, Styled},
+    capability::{ConsentRequest, LineEditorOptions, Mode, Outcome, Page, Prompt, Styled},
     error::{Error, Result},
     sys::{cancel::Cancel, input, text},
 };
@@ -74,10 +74,13 @@ impl Prompt for Terminal {
             self.print_diagnostic("".plain());
             self.print_diagnostic(options.status.faint());
             // What the user typed during the last turn comes first: a whole line is the message, and a draft is edited.
-            if let Some(line) = self.typing.lock().take_line() {
-                return Ok(Some(line));
-            }
-            let draft = self.typing.lock().take_draft();
+            let line = self.typing.lock().take_line();
+            let draft = match line {
+                // A line that would run as a shell command may be part of a paste, so it waits for Enter.
+                Some(line) if line.starts_with('!') => line,
+                Some(line) => return Ok(Some(line)),
+                None => self.typing.lock().take_draft(),
+            };
             return editor::message(options, &draft, cancel);
         }
 
@@ -101,6 +104,10 @@ impl Prompt for Terminal {
 
     fn take_typed_messages(&self) -> Vec<String> {
         self.typing.lock().take_messages()
+    }
+
+    fn typed_mode(&self) -> Option<Mode> {
+        self.typing.lock().waiting_mode()
     }
 
     fn show_outcome_as_json_line(&self, outcome: &Outcome) {

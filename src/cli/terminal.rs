@@ -11,11 +11,15 @@ use std::{
 use clap::{ColorChoice, builder::StyledStr};
 use parking_lot::Mutex;
 
-use super::{markdown::Markdown, progress::ProgressDisplay, typing::Typing};
+use super::{json_events, markdown::Markdown, progress::ProgressDisplay, typing::Typing};
 use crate::{
     capability::{Line, Outcome, OutputOptions, Page, Styled, Theme},
     error::{Code, Error},
-    sys::{env, events::Progress, paths},
+    sys::{
+        env,
+        events::{Event, Progress},
+        paths,
+    },
 };
 
 /// How much of an answer's unfinished line shows beside the spinner.
@@ -27,6 +31,8 @@ const DRAFT_CHARS: usize = 40;
 pub struct Terminal {
     colour: ColorChoice,
     is_json: bool,
+    /// Whether stdout gets each event as a line of JSON, and the outcome as the last of them.
+    prints_events: bool,
     /// Whether `--json` prints each object on one line, as commands that keep running do.
     pub(super) is_json_lines: AtomicBool,
     /// The model's answer that is being printed, if any.
@@ -61,6 +67,7 @@ impl Terminal {
         Self {
             colour,
             is_json,
+            prints_events: false,
             is_json_lines: AtomicBool::new(false),
             answer: Mutex::default(),
             thinking: Mutex::default(),
@@ -72,17 +79,31 @@ impl Terminal {
         }
     }
 
+    pub fn printing_events(self, prints_events: bool) -> Self {
+        Self { prints_events, is_json: self.is_json || prints_events, ..self }
+    }
+
+    pub(super) fn print_event_line(&self, event: &Event) {
+        if self.prints_events
+            && let Some(line) = json_events::event_line(event)
+        {
+            self.write_stdout(&line);
+        }
+    }
+
     /// Prints a command's outcome, and returns the exit code.
     pub fn print_outcome(&self, outcome: &Outcome) -> u8 {
         self.progress.clear();
         let mut page = self.page_for(&io::stdout());
-        if self.is_json {
+        if self.prints_events {
+            page.document(&json_events::result_line(outcome));
+        } else if self.is_json {
             outcome.json(&mut page);
         } else {
             outcome.text(&mut page);
         }
         if self.is_json && self.is_json_lines.load(Relaxed) {
-            page.text = page.text.lines().map(str::trim_start).chain(["\n"]).collect();
+            page.text = json_events::on_one_line(&page.text);
         }
         self.write_stdout(&page.text);
 

@@ -16,7 +16,7 @@ use rustix::{
 
 use super::terminal::Terminal;
 use crate::{
-    capability::Styled,
+    capability::{Mode, Styled},
     sys::cancel::{Cancel, POLL_INTERVAL},
 };
 
@@ -88,9 +88,18 @@ impl Typing {
         self.sent.drain(..first_command.unwrap_or(self.sent.len())).collect()
     }
 
+    /// Returns the mode that the last waiting `/mode` command names.
+    pub fn waiting_mode(&self) -> Option<Mode> {
+        self.sent.iter().rev().find_map(|line| parse_mode_command(line))
+    }
+
     pub fn take_line(&mut self) -> Option<String> {
         self.sent.pop_front()
     }
+}
+
+fn parse_mode_command(line: &str) -> Option<Mode> {
+    clap::ValueEnum::from_str(line.strip_prefix("/mode ")?.trim(), true).ok()
 }
 
 fn is_command(line: &str) -> bool {
@@ -184,7 +193,12 @@ impl Terminal {
         for byte in &bytes[..length] {
             let sent = self.typing.lock().press(*byte);
             if let Some(line) = sent {
-                let note = if is_command(&line) { "  (after this turn)" } else { "" };
+                let note = match parse_mode_command(&line) {
+                    Some(Mode::Yolo) => "  (after this turn)",
+                    Some(_) => "  (at once, if it allows less)",
+                    None if is_command(&line) => "  (after this turn)",
+                    None => "",
+                };
                 self.print_diagnostic("> ".faint() + &line + note.faint());
             }
         }

@@ -102,12 +102,11 @@ impl Log {
     fn read(&self, files: &ProjectFiles, since: Time) -> Result<Vec<LogEntry>> {
         let Some(repo) = files.repo() else { return Ok(Vec::new()) };
         let mut entries = repo.recent_commits(since, &files.repo_path(""))?;
-        let fields =
-            |entry: &LogEntry| [&entry.author, &entry.email, &entry.written_email].map(|field| fold_case(field));
+        let fields = |entry: &LogEntry| [&entry.author, &entry.email, &entry.written_email].map(fold_case);
         match self.author.as_str() {
             "all" => {}
             "me" => {
-                let identities: Vec<String> = repo.user_identities().iter().map(|text| fold_case(text)).collect();
+                let identities: Vec<String> = repo.user_identities().iter().map(fold_case).collect();
                 if identities.is_empty() {
                     let hint = "run `git config --global user.email ADDRESS`, or give --author";
                     return Err(Error::new(Code::BadSetting, "git does not know who you are", hint));

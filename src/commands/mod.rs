@@ -7,6 +7,7 @@
 //! and logic that a second command needs belongs in one of those areas.
 
 mod agents;
+mod bad_files;
 mod branches;
 mod chat;
 mod check;
@@ -18,9 +19,11 @@ mod disk;
 mod doctor;
 mod escalations;
 mod exec;
+mod extensions;
 mod file;
 mod handoff;
 mod health;
+mod hooks;
 mod index;
 mod iterate;
 mod jobs;
@@ -38,6 +41,7 @@ mod schedule;
 mod scheduling;
 mod schema;
 mod sessions;
+mod skills;
 pub mod startup;
 mod status;
 mod suggestions;
@@ -133,10 +137,22 @@ pub const ALL: &[CommandSpec] = &[
     CommandSpec::of::<file::find::Find>(Agent),
     CommandSpec::of::<file::grep::Grep>(Agent),
     CommandSpec::of::<code::shell::Shell>(Agent),
+    CommandSpec::of::<code::background::ShellOutput>(Agent),
+    CommandSpec::of::<code::background::ShellStop>(Agent),
+    CommandSpec::of::<code::background::ShellForward>(Agent),
+    CommandSpec::of::<code::branch::GitBranch>(Agent),
     CommandSpec::of::<code::commit::Commit>(Agent),
     CommandSpec::of::<code::todo::Todo>(Agent),
     CommandSpec::of::<code::plan::ShowPlan>(Agent),
     CommandSpec::of::<code::network::RequestNetworkAccess>(Agent),
+    CommandSpec::of::<skills::List>(Agent),
+    CommandSpec::of::<skills::Show>(Agent),
+    CommandSpec::of::<hooks::List>(Agent),
+    CommandSpec::of::<hooks::Trust>(Agent),
+    CommandSpec::of::<extensions::list::List>(Agent),
+    CommandSpec::of::<extensions::add::Add>(Agent),
+    CommandSpec::of::<extensions::update::Update>(Agent),
+    CommandSpec::of::<extensions::remove::Remove>(Agent),
     CommandSpec::of::<agents::subagent::Subagent>(Subagents),
     CommandSpec::of::<agents::ask_parent::AskParent>(Subagents),
     CommandSpec::of::<agents::list::List>(Subagents),
@@ -226,6 +242,9 @@ pub const GROUPS: &[Group] = &[
     Group { name: "colima", about: "Keep Colima's disk small", default: Some("status") },
     Group { name: "colima schedule", about: "Run `colima clean` from launchd or systemd", default: Some("show") },
     Group { name: "file", about: "Read, search and edit files with the coding agent's tools", default: None },
+    Group { name: "skills", about: "List and read the coding agent's skills", default: Some("list") },
+    Group { name: "hooks", about: "List the agent's hooks, and trust a project's", default: Some("list") },
+    Group { name: "extensions", about: "Add and update packages of skills, commands and hooks", default: Some("list") },
     Group { name: "agents", about: "List the kinds of subagent, and give one a task", default: Some("list") },
     Group { name: "jobs", about: "Watch, answer, stop and resume subagents", default: Some("list") },
     Group { name: "missions", about: "Group related jobs, with their decisions and links", default: Some("list") },

@@ -6,6 +6,7 @@
 //! This area imports only `sys` and `error`. It reads no file until a value is asked for, and never a project's files.
 
 mod assignment;
+pub mod extensions;
 mod file;
 mod hosts;
 mod keys;

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::Settings;
+use super::{Settings, extensions};
 use crate::{
     error::Result,
     sys::{env, names, path_spelling},
@@ -63,10 +63,13 @@ pub enum PathAccess {
 }
 
 /// The paths that define one agent's limits. None of them contains a symbolic link.
+#[derive(Clone)]
 pub struct PathPolicy {
     pub root: PathBuf,
     /// The repository's git folders, which may lie outside the root.
     pub git_folders: Vec<PathBuf>,
+    /// The paths in the project that extensions are read from through a link. They are guarded like `.chime`.
+    pub linked_extensions: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,
     /// `hidden` in folded case, because a path that does not exist yet has no spelling on disk to compare with.
     pub hidden_folded: Vec<String>,
@@ -75,6 +78,7 @@ pub struct PathPolicy {
 }
 
 /// The folders that a private copy uses from the original project, such as its installed dependencies.
+#[derive(Clone)]
 pub struct SharedFolders {
     /// The original project's folder.
     pub project: PathBuf,
@@ -88,7 +92,7 @@ pub fn is_read_only_name(name: &OsStr) -> bool {
         return false;
     }
     let name = names::fold_case(name);
-    name == ".git" || name == ".mcp.json" || name.starts_with(".chime")
+    [".git", ".mcp.json", ".agents", ".claude"].contains(&name.as_str()) || name.starts_with(".chime")
 }
 
 impl PathPolicy {
@@ -108,8 +112,11 @@ impl PathPolicy {
             .flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>());
         let cargo = env::value("CARGO_HOME")
             .map(|home| ["credentials", "credentials.toml"].map(|name| Path::new(&home).join(name)));
-        // `env` and `mcp.json` are listed by themselves because they may be links into a dotfiles repository.
-        let own = [settings.data_path("")?, settings.data_path("env")?, settings.data_path("mcp.json")?];
+        // The files that hold keys or decide what runs are listed by themselves, because they may be links into a
+        // dotfiles repository.
+        let own_folder = settings.data_path("")?;
+        let own = ["", "env", "mcp.json", "hooks.json", "trusted-hooks.json", extensions::RECORD_FILE]
+            .map(|name| own_folder.join(name));
         let all = HIDDEN_IN_HOME
             .iter()
             .map(|name| home.join(name))
@@ -123,12 +130,18 @@ impl PathPolicy {
         hidden.sort();
         hidden.dedup_by(|inner, outer| inner.starts_with(&*outer) && !inner.starts_with(&root));
         let hidden_folded = hidden.iter().map(names::fold_case).collect();
-        Ok(Self { root, git_folders, hidden, hidden_folded, shared_folders: None })
+        let linked_extensions = extensions::linked_into(&root, settings)?;
+        Ok(Self { root, git_folders, linked_extensions, hidden, hidden_folded, shared_folders: None })
     }
 
     /// Returns the user's own project folder, even if the agent works in a copy.
     pub fn project(&self) -> &Path {
         self.shared_folders.as_ref().map_or(&self.root, |shared| &shared.project)
+    }
+
+    /// Returns the paths that no command may change, besides those with a read-only name.
+    pub fn read_only_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.git_folders.iter().chain(&self.linked_extensions)
     }
 
     pub fn access(&self, path: &Path) -> PathAccess {
@@ -143,7 +156,9 @@ impl PathPolicy {
         match inner {
             _ if self.hidden_folded.iter().any(hides) || path.starts_with("/proc") => PathAccess::Hidden,
             Err(_) => PathAccess::Outside,
-            Ok(inner) if inner.iter().any(is_guarded) || self.git_folders.iter().any(|git| path.starts_with(git)) => {
+            Ok(inner)
+                if inner.iter().any(is_guarded) || self.read_only_folders().any(|folder| path.starts_with(folder)) =>
+            {
                 PathAccess::Guarded
             }
             Ok(_) => PathAccess::Open,

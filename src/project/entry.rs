@@ -142,7 +142,7 @@ impl RegistryEntry {
             parts.filter(|tag| !tag.is_empty()).map(str::to_owned).collect()
         };
         let before = split(&self.tags);
-        let mut seen: HashSet<String> = split(removed).iter().map(|tag| names::fold_case(tag)).collect();
+        let mut seen: HashSet<String> = split(removed).iter().map(names::fold_case).collect();
         let mut after = [before.clone(), split(added)].concat();
         after.retain(|tag| seen.insert(names::fold_case(tag)));
         (after != before).then_some(after)

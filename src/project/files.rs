@@ -54,15 +54,7 @@ impl<'git> ProjectFiles<'git> {
     ///
     /// A subfolder of a repository counts as under git if it has tracked files, or if new files in it could be added.
     pub fn open(git: &'git Git, path: &Path) -> Result<Self> {
-        let top = list(path).map_err(|cause| folder_error(path, &cause))?;
-        let mut files = Self {
-            git,
-            path: path.to_owned(),
-            repo: None,
-            prefix: Vec::new(),
-            root_listing: top,
-            untracked_paths: OnceCell::new(),
-        };
+        let mut files = Self::open_without_git(git, path)?;
         if let Some(root) = git::enclosing_root(path) {
             let repo = git.open(root)?;
             let relative = path.strip_prefix(root).unwrap_or(path).as_os_str().as_bytes();
@@ -77,6 +69,19 @@ impl<'git> ProjectFiles<'git> {
             }
         }
         Ok(files)
+    }
+
+    /// Opens the folder as if it were in no repository, so that reading it never starts git.
+    pub fn open_without_git(git: &'git Git, path: &Path) -> Result<Self> {
+        let root_listing = list(path).map_err(|cause| folder_error(path, &cause))?;
+        Ok(Self {
+            git,
+            path: path.to_owned(),
+            repo: None,
+            prefix: Vec::new(),
+            root_listing,
+            untracked_paths: OnceCell::new(),
+        })
     }
 
     /// Opens a subfolder as a project of its own.

@@ -13,7 +13,6 @@ pub trait Events: Sync {
 
 /// Something that happened, as plain data.
 #[derive(Clone, Copy)]
-#[expect(dead_code, reason = "the line-based terminal shows no call ids, arguments or token counts")]
 pub enum Event<'a> {
     Warning(&'a str),
     /// A line about what chime is doing, for which there is no more specific event.
@@ -42,6 +41,10 @@ pub enum Event<'a> {
         id: Option<&'a str>,
         name: &'a str,
         error: Option<&'a Error>,
+        /// The text that the model reads.
+        output: &'a str,
+        /// The command's report, as `--json` prints it.
+        report: &'a Value,
     },
     /// A model has edited a file, and added and removed this many lines.
     FileEdited {

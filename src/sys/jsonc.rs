@@ -42,11 +42,11 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
 
 /// Parses the text of the file at `path`. Returns `None` if it holds only comments and white space.
 pub fn parse<T: DeserializeOwned>(text: &str, path: &Path) -> Result<Option<T>> {
-    let value = jsonc_parser::parse_to_value(text, &SYNTAX).map_err(|cause| syntax_error(path, &cause))?;
+    let value = jsonc_parser::parse_to_value(text, &SYNTAX).map_err(|cause| syntax_error(path, cause))?;
     if value.is_none() {
         return Ok(None);
     }
-    let value: Value = jsonc_parser::parse_to_serde_value(text, &SYNTAX).map_err(|cause| syntax_error(path, &cause))?;
+    let value: Value = jsonc_parser::parse_to_serde_value(text, &SYNTAX).map_err(|cause| syntax_error(path, cause))?;
     from_value(&value).map(Some).map_err(|reason| wrong_shape_error(path, &reason))
 }
 
@@ -57,6 +57,11 @@ pub fn read_leniently<T: DeserializeOwned + Default>(path: &Path) -> Result<(T, 
         Some(value) => lenient_json::from_value(&value).map_err(|reason| wrong_shape_error(path, &reason)),
         None => Ok((T::default(), Vec::new())),
     }
+}
+
+/// Returns the line of an error from `parse`, if it is a syntax error.
+pub fn line_of_error(error: &Error) -> Option<usize> {
+    error.source.as_ref()?.downcast_ref::<ParseError>().map(ParseError::line_display)
 }
 
 /// Builds the error for a file that is valid JSON but has a wrong key or value.
@@ -92,7 +97,7 @@ pub fn duplicate_keys(path: &Path) -> Result<Vec<String>> {
 /// Parses text into values with their positions. Returns `None` if it holds only comments and white space.
 pub fn syntax_tree<'a>(text: &'a str, path: &Path) -> Result<Option<ast::Value<'a>>> {
     let parsed = jsonc_parser::parse_to_ast(text, &jsonc_parser::CollectOptions::default(), &SYNTAX);
-    parsed.map(|parsed| parsed.value).map_err(|cause| syntax_error(path, &cause))
+    parsed.map(|parsed| parsed.value).map_err(|cause| syntax_error(path, cause))
 }
 
 /// Replaces each escaped lone surrogate with `\ufffd`, which has the same length. JavaScript writes half of an emoji as
@@ -138,7 +143,7 @@ pub fn edit<T: DeserializeOwned, R>(
     content.require_known_encoding(path)?;
     let before = content.text;
 
-    let tree = CstRootNode::parse(&before, &SYNTAX).map_err(|cause| syntax_error(path, &cause))?;
+    let tree = CstRootNode::parse(&before, &SYNTAX).map_err(|cause| syntax_error(path, cause))?;
     let outcome = change(parse(&before, path)?, &tree)?;
 
     let mut after = tree.to_string();
@@ -197,7 +202,7 @@ pub fn to_cst_value(value: &Value) -> CstInputValue {
     }
 }
 
-fn syntax_error(path: &Path, cause: &ParseError) -> Error {
+fn syntax_error(path: &Path, cause: ParseError) -> Error {
     let line = cause.line_display();
     let column = cause.column_display();
     Error::new(
@@ -205,4 +210,5 @@ fn syntax_error(path: &Path, cause: &ParseError) -> Error {
         format!("{} is not valid JSON at line {line}, column {column}: {}", path.display(), cause.kind()),
         "correct it there; chime has not changed the file",
     )
+    .with_source(cause)
 }

@@ -28,7 +28,14 @@ use super::{
 use crate::error::Result;
 
 /// The variables that the program inherits. They say only who and where the user is.
-const INHERITED_VARIABLES: [&str; 6] = ["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
+#[rustfmt::skip]
+const INHERITED_VARIABLES: &[&str] = &[
+    "HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", "LANG", "LC_ALL", "TMPDIR", "TZ",
+    // A program behind a company's proxy reaches nothing without these.
+    "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy",
+    "NODE_USE_ENV_PROXY", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE",
+    "GIT_SSL_CAINFO", "PIP_CERT", "DENO_CERT", "UV_NATIVE_TLS",
+];
 const STDERR_TAIL_BYTES: usize = 4 << 10;
 const MAX_UNSENT_LINES: usize = 64;
 /// The time that the program has to exit after its stdin is closed, and again after `SIGTERM`.

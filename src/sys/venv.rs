@@ -59,6 +59,12 @@ pub fn editable_install_folders(venv: &Path) -> Vec<PathBuf> {
     folders
 }
 
+/// Returns `PATH` as it is once the environment is activated.
+pub fn activated_path(venv: &Path) -> Option<OsString> {
+    let path = env::value("PATH")?;
+    std::env::join_paths([venv.join("bin")].into_iter().chain(std::env::split_paths(&path))).ok()
+}
+
 /// Returns `PATH` with the environment's `bin` folder appended. It comes last because a model can write to a virtual
 /// environment, and must not be able to shadow one of the user's programs.
 pub fn search_path(venv: &Path) -> Option<OsString> {

@@ -12,7 +12,12 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// Lists the first three items, and says how many more there are.
 pub fn abbreviated_list(items: &[impl AsRef<str>]) -> String {
-    let shown: Vec<&str> = items.iter().take(3).map(AsRef::as_ref).collect();
+    list_up_to(3, items)
+}
+
+/// Lists the first `limit` items, and says how many more there are.
+pub fn list_up_to(limit: usize, items: &[impl AsRef<str>]) -> String {
+    let shown: Vec<&str> = items.iter().take(limit).map(AsRef::as_ref).collect();
     match items.len() - shown.len() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

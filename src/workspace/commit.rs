@@ -1,4 +1,4 @@
-//! Runs git to list and commit the changes under given paths, with git's hooks off.
+//! Runs git to list and commit the changes under given paths, and to start a branch, with git's hooks off.
 
 use std::{
     path::{Path, PathBuf},
@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    error::Result,
+    error::{Code, Error, Result},
     sys::{cancel::Cancel, process::Process},
 };
 
@@ -62,4 +62,33 @@ pub fn create(root: &Path, paths: &[PathBuf], message: &str, cancel: &Cancel) ->
         .stdin_bytes(message.as_bytes())
         .read_stdout(cancel)?;
     Ok(git_without_hooks(root).args(["rev-parse", "HEAD"]).read_stdout(cancel)?.trim().to_owned())
+}
+
+/// Fails unless git accepts `name` for a branch, and no branch has it.
+pub fn require_new_branch_name(root: &Path, name: &str, cancel: &Cancel) -> Result<()> {
+    let reference = format!("refs/heads/{name}");
+    let succeeds = |args: &[&str]| {
+        git_without_hooks(root).args(args).args([&reference]).run(cancel).map(|output| output.succeeded())
+    };
+    if name.starts_with('-') || ["HEAD", "@"].contains(&name) || !succeeds(&["check-ref-format"])? {
+        return Err(Error::new(
+            Code::Usage,
+            format!("git takes no branch called `{name}`"),
+            "give a name such as fix-parser",
+        ));
+    }
+    if succeeds(&["show-ref", "--verify", "--quiet"])? {
+        return Err(Error::new(
+            Code::AlreadyExists,
+            format!("there is a branch called `{name}` already"),
+            "give another name",
+        ));
+    }
+    Ok(())
+}
+
+/// Makes a branch at HEAD and switches to it. With no start point, git touches neither the index nor a file, and so
+/// runs no filter.
+pub fn switch_to_new_branch(root: &Path, name: &str, cancel: &Cancel) -> Result<()> {
+    git_without_hooks(root).args(["switch", "--quiet", &format!("--create={name}")]).read_stdout(cancel).map(drop)
 }

@@ -15,11 +15,16 @@ const MODEL_REPLY_BYTES: usize = 40_000;
 /// The number of bytes of lines that a caller may still be shown. The user has no limit.
 pub struct LineBudget {
     remaining_bytes: Option<usize>,
+    /// Whether the lines are sent as text, and not as JSON.
+    is_text: bool,
 }
 
 impl LineBudget {
     pub fn for_caller(cx: &Context) -> Self {
-        Self { remaining_bytes: (cx.caller != Caller::User).then_some(MODEL_REPLY_BYTES) }
+        Self {
+            remaining_bytes: (cx.caller != Caller::User).then_some(MODEL_REPLY_BYTES),
+            is_text: cx.is_in_conversation,
+        }
     }
 
     /// Charges `line` to the budget and returns it, or returns `None` if it does not fit. The first line always fits.
@@ -32,11 +37,34 @@ impl LineBudget {
         line.cut = shortened != line.text;
         line.text = shortened;
 
-        let cost = serde_json::json!(line).to_string().len() + 1 + overhead_bytes;
+        let sent = if self.is_text { model_line(&line) } else { serde_json::json!(line).to_string() };
+        let cost = sent.len() + 1 + overhead_bytes;
         let is_first = *remaining_bytes == MODEL_REPLY_BYTES;
         let fits = cost <= *remaining_bytes || is_first;
         *remaining_bytes = remaining_bytes.saturating_sub(cost);
         fits.then_some(line)
+    }
+}
+
+/// Returns the lines as a model reads them, each after its anchor. A line of `…` stands for those that are left out.
+pub fn for_model<'a>(lines: impl IntoIterator<Item = &'a AnchoredLine>) -> Vec<String> {
+    let mut texts = Vec::new();
+    let mut next_number = None;
+    for line in lines {
+        if next_number.is_some_and(|number| number != line.anchor.number) {
+            texts.push("…".to_owned());
+        }
+        texts.push(model_line(line));
+        next_number = Some(line.anchor.number + 1);
+    }
+    texts
+}
+
+pub fn model_line(AnchoredLine { anchor, text, cut }: &AnchoredLine) -> String {
+    match (text.is_empty(), cut) {
+        (true, _) => anchor.to_string(),
+        (false, false) => format!("{anchor} {text}"),
+        (false, true) => format!("{anchor} {text} [cut]"),
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     capability::{Access, Action, Caller, Context, Grants, Mode, PathGrant, Rights},
-    config::{HostGrant, NETWORK_ALLOW, PathPolicy},
+    config::{HostGrant, NETWORK_ALLOW, PathPolicy, Settings, extensions},
     error::{Code, Error, Result},
     project::git,
     sys::{path_spelling, paths, process, shell::quote},
@@ -37,6 +37,19 @@ pub fn project_root(cx: &Context) -> Result<PathBuf> {
     }
 }
 
+/// Returns the root of the user's own project, even for an agent that works in a copy of it.
+pub fn own_project_root(cx: &Context) -> Result<PathBuf> {
+    cx.rights.map_or_else(|| project_root(cx), |rights| Ok(rights.path_policy.project().to_owned()))
+}
+
+/// Returns what every agent may read outside its project: the user's extensions, and the full text of each result that
+/// was cut.
+pub fn standing_grants(settings: &Settings) -> Result<Vec<PathGrant>> {
+    let outputs = paths::resolve_symlinks(&settings.data_path("outputs")?);
+    let readable = [outputs].into_iter().chain(extensions::user_folders(settings)?);
+    Ok(readable.map(|path| PathGrant { path, access: Access::Read }).collect())
+}
+
 impl PermissionArgs {
     pub fn in_mode(mode: Mode) -> Self {
         Self { mode, ..Self::default() }
@@ -59,8 +72,7 @@ impl PermissionArgs {
             }
         }
 
-        // When a tool's result is truncated, its full output is saved in `outputs` for the model to read.
-        let mut paths = vec![PathGrant { path: data_folder.join("outputs"), access: Access::Read }];
+        let mut paths = standing_grants(cx.settings)?;
         for given_path in &self.allow_path {
             let path = path_spelling::stored_path(&cx.resolve(given_path)?);
             if path.parent().is_some_and(|parent| !parent.is_dir()) {

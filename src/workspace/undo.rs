@@ -8,7 +8,10 @@ use serde::Serialize;
 use super::snapshot::{Direction, PathState, RestoreOutcome};
 use crate::{
     capability::{Page, Render, Styled, Verdict},
-    sys::{clock::Time, words::count},
+    sys::{
+        clock::Time,
+        words::{count, list_up_to},
+    },
 };
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -65,6 +68,27 @@ impl UndoReport {
     /// Returns the report of a command that only had to finish an interrupted undo or redo.
     pub fn finished_earlier() -> Self {
         Self { finished_earlier: true, ..Self::default() }
+    }
+
+    /// Returns the report for a session that has no turn to undo or redo.
+    pub fn nothing_in_session(direction: Direction) -> Self {
+        let hint = format!("`chime {direction}` covers every session of the project");
+        Self { no_turns_message: format!("there is nothing to {direction} in this session; {hint}"), ..Self::default() }
+    }
+
+    /// Says what became of the files, as in "restored a.js and deleted b.js". Returns `None` if none has changed.
+    pub fn describe_files(&self) -> Option<String> {
+        const MAX_FILES: usize = 50;
+        let restored: Vec<&String> =
+            self.files.iter().filter(|file| self.deleted.binary_search(file).is_err()).collect();
+        let mut parts = Vec::new();
+        if !restored.is_empty() {
+            parts.push(format!("restored {}", list_up_to(MAX_FILES, &restored)));
+        }
+        if !self.deleted.is_empty() {
+            parts.push(format!("deleted {}", list_up_to(MAX_FILES, &self.deleted)));
+        }
+        (!parts.is_empty()).then(|| parts.join(" and "))
     }
 
     /// Returns the report of undoing or redoing one turn in the project at `root`.

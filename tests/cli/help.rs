@@ -23,7 +23,17 @@ fn the_help_lists_each_command_once_with_repositories_first() {
     let mut listed: Vec<&str> = rows.filter(|name| !name.is_empty()).collect();
     listed.sort();
 
-    let only_for_agents = ["ask-parent", "request-network-access", "show-plan", "subagent", "todo"];
+    let only_for_agents = [
+        "ask-parent",
+        "git-branch",
+        "request-network-access",
+        "shell-forward",
+        "shell-output",
+        "shell-stop",
+        "show-plan",
+        "subagent",
+        "todo",
+    ];
     let commands = commands(&world);
     let first_words = commands.iter().filter_map(|command| command["name"].as_str()?.split(' ').next());
     let mut expected: Vec<&str> = first_words.filter(|name| !only_for_agents.contains(name)).collect();

@@ -37,7 +37,7 @@ const MAY_IMPORT_CAPABILITY: &[&str] = &[
     "search/web/guard.rs",
     "workspace/command.rs",
     "workspace/diff.rs",
-    "workspace/file_edit.rs",
+    "workspace/file_edit",
     "workspace/lines.rs",
     "workspace/permissions.rs",
     "workspace/undo.rs",

@@ -111,7 +111,7 @@ fn an_unrecognised_restriction_blocks_its_server_or_agent() {
     world.chime("mcp tools a");
     assert!(world.home.join("started").exists());
 
-    for restriction in ["Disallowed_Tools: shell", "max-turns: 3", "read only: true", "mod: plan"] {
+    for restriction in ["Denied_Tools: shell", "max-tokens: 3", "read only: true", "mod: plan"] {
         world.write(".chime/agents/a.md", format!("---\ntools: file, shell\n{restriction}\n---\nWork."));
         assert_eq!(world.error_code("agents show a", 2), "bad-file", "{restriction}");
     }

@@ -27,7 +27,6 @@ const USER_ONLY_FLAGS: &[&str] = &[
     "ranking",
     "embeddings",
     "fetch",
-    "dry-run",
     "fix",
     "accept",
     "prune",
@@ -37,6 +36,10 @@ const USER_ONLY_FLAGS: &[&str] = &[
 /// The flags that only the user may pass to one command, although other tools have an argument of that name.
 const USER_ONLY_IN_ONE_COMMAND: &[(&str, &str)] = &[
     ("status", "jobs"),
+    ("status", "dry-run"),
+    ("doctor", "dry-run"),
+    ("branches", "dry-run"),
+    ("disk", "dry-run"),
     ("doctor", "jobs"),
     ("doctor", "reason"),
     ("doctor", "infer"),

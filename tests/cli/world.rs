@@ -29,7 +29,7 @@ pub const NOW: &str = "2026-03-04T12:00:00Z";
 /// - `two_sides` makes the branches `main` and `side` conflict in `a.txt`.
 const PRELUDE: &str = r#"
 set -e
-put() { mkdir -p "$(dirname -- "$1")"; printf '%s\n' "${2-text}" > "$1"; }
+put() ( file=$1; shift; test $# -gt 0 || set -- text; mkdir -p "$(dirname -- "$file")"; printf '%s\n' "$@" > "$file" )
 save() { git add -A; git commit -q --allow-empty -m "${1-Save}"; }
 start() { git init -q -b main "$@" .; put a.txt one; put src/b.txt two; save First; }
 publish() {

@@ -53,8 +53,8 @@ impl<'a> Conversation<'a> {
     }
 
     /// Runs one turn on the user's message.
-    pub fn send(&mut self, message: &str, cx: &Context) -> Outcome {
-        let input = TurnInput { images: self.images.clone(), ..TurnInput::typed(message) };
+    pub fn send(&mut self, input: TurnInput, cx: &Context) -> Outcome {
+        let input = TurnInput { images: self.images.clone(), ..input };
         let last_entry = self.agent.session.last_message();
         let outcome = match &mut self.coder {
             Some(coder) => {

@@ -1,15 +1,20 @@
 //! Reads the user's lines and runs each as a message or a slash command, until the user leaves.
 
+use std::mem;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{conversation::Conversation, session_kind, slash};
 use crate::{
-    agent::{Agent, coder::Coder, delegation::notifications},
-    capability::{Context, LineEditorOptions, Page, Render, Verdict},
+    agent::{
+        Agent, TurnInput,
+        coder::{self, Coder},
+        delegation::notifications,
+    },
+    capability::{Context, LineEditorOptions, Outcome, Page, Render, Verdict},
     error::{Code, Error, Result},
     llm::route,
-    sys::image::Image,
 };
 
 /// The empty report of a conversation, which prints no JSON. Use `chime ask --json` for that.
@@ -23,26 +28,29 @@ pub struct Report {
     has_refusal: bool,
 }
 
-/// Runs a conversation until the user leaves or the input ends. `images` go with the first message.
-pub fn run(agent: Agent, coder: Option<Coder>, images: Vec<Image>, cx: &Context) -> Result<Report> {
-    let mut chat = Conversation::new(agent, coder, images, cx)?;
+/// Runs a conversation until the user leaves or the input ends. `opening` is the first message, unless it has no text,
+/// in which case its images wait for the first that the user types.
+pub fn run(agent: Agent, coder: Option<Coder>, mut opening: TurnInput, cx: &Context) -> Result<Report> {
+    let mut chat = Conversation::new(agent, coder, mem::take(&mut opening.images), cx)?;
+    let mut opening = Some(opening).filter(|input| !input.typed.is_empty());
     announce_start(&chat, cx);
 
     let history_path = cx.settings.data_path("history")?;
-    let slash_commands = slash::names(cx);
+    let slash_commands = slash::names(&chat, cx);
     let mut worst_error: Option<Error> = None;
     let mut has_refusal = false;
     loop {
-        let status = chat.status_line(cx);
-        let options = LineEditorOptions { status: &status, history: &history_path, commands: &slash_commands };
-        let Some(line) = cx.prompt.read_message(&options, cx.cancel)? else { break };
-        let outcome = match line.trim() {
-            "" => continue,
-            "exit" | "quit" | "/exit" | "/quit" => break,
-            typed if route::parse_tier_prefix(typed).is_none() && slash::is_command(typed) => {
-                slash::run(typed, &mut chat, cx)
+        let outcome = if let Some(input) = opening.take() {
+            chat.send(input, cx)
+        } else {
+            let status = chat.status_line(cx);
+            let options = LineEditorOptions { status: &status, history: &history_path, commands: &slash_commands };
+            let Some(line) = cx.prompt.read_message(&options, cx.cancel)? else { break };
+            match line.trim() {
+                "" => continue,
+                "exit" | "quit" | "/exit" | "/quit" => break,
+                typed => run_line(typed, &mut chat, cx),
             }
-            typed => chat.send(typed, cx),
         };
 
         if cx.cancel.is_requested() {
@@ -68,6 +76,18 @@ pub fn run(agent: Agent, coder: Option<Coder>, images: Vec<Image>, cx: &Context)
     }
     let failure = worst_error.map(|error| Error { message: format!("a turn failed: {error}"), ..error });
     Ok(Report { failure, has_refusal })
+}
+
+fn run_line(line: &str, chat: &mut Conversation, cx: &Context) -> Outcome {
+    // Pasted text may start with `!` too, as a Markdown image does, and is a message.
+    let command = line.strip_prefix('!').filter(|command| !command.contains('\n') && !command.starts_with('['));
+    if let (Some(command), Some(coder)) = (command, &mut chat.coder) {
+        return coder::slash::run_shell(command.trim(), coder, cx).unwrap_or_else(Outcome::from);
+    }
+    if route::parse_tier_prefix(line).is_none() && slash::is_command(line, chat, cx) {
+        return slash::run(line, chat, cx);
+    }
+    chat.send(TurnInput::typed(line), cx)
 }
 
 fn announce_start(chat: &Conversation, cx: &Context) {

@@ -3,7 +3,9 @@
 use super::{conversation::Conversation, session_kind};
 use crate::{
     agent::{
-        ModelFlags, ModelSetup, coder,
+        ModelFlags, ModelSetup,
+        coder::{self, Coder},
+        extensions::commands::CustomCommand,
         session::SessionStore,
         slash_command::{SlashCommand, notice, refusal, run_chime},
     },
@@ -11,6 +13,7 @@ use crate::{
     error::{Code, Error, Result},
     llm::{Effort, EffortChoice, Providers, Tier},
     sys::words,
+    workspace::{command, sandbox::BackgroundCommands},
 };
 
 const COMMANDS: &[SlashCommand] = &[
@@ -21,8 +24,8 @@ const COMMANDS: &[SlashCommand] = &[
     SlashCommand::new("/settings", "[KEY [VALUE]]", "show the settings, or save one"),
     SlashCommand::new("/tree", "[N]", "show the branches, or continue from message N"),
     SlashCommand::new("/fork", "[N]", "copy this branch up to N, as a new session"),
-    SlashCommand::new("/new", "", "start a new session"),
-    SlashCommand::new("/compact", "", "replace the history with a summary"),
+    SlashCommand::new("/new", "", "start a new session; so does /clear"),
+    SlashCommand::new("/compact", "[FOCUS]", "replace all but the end of the history with a summary"),
     SlashCommand::new("/strong", "TEXT", "ask the strong tier"),
     SlashCommand::new("/balanced", "TEXT", "ask the balanced tier"),
     SlashCommand::new("/cheap", "TEXT", "ask the cheap tier"),
@@ -36,15 +39,30 @@ fn commands(cx: &Context) -> impl Iterator<Item = &'static SlashCommand> {
     coding_commands.iter().chain(COMMANDS)
 }
 
-pub fn names(cx: &Context) -> Vec<&'static str> {
-    commands(cx).map(|command| command.name).collect()
+/// Returns the names of all the slash commands, with the custom ones last.
+pub fn names(chat: &Conversation, cx: &Context) -> Vec<String> {
+    let built_in = commands(cx).map(|command| command.name.to_owned());
+    built_in.chain(custom_commands(chat, cx).map(|command| format!("/{}", command.name))).collect()
 }
 
-/// Returns whether the first word is a slash followed only by letters. A line that starts with a path such as
-/// `/etc/hosts` is a message.
-pub fn is_command(line: &str) -> bool {
-    let name = line.split_whitespace().next().and_then(|word| word.strip_prefix('/'));
-    name.is_some_and(|name| name.chars().all(|c| c.is_ascii_alphabetic()))
+/// Returns the custom commands, without those that a built-in one hides.
+fn custom_commands<'a>(chat: &'a Conversation, cx: &'a Context) -> impl Iterator<Item = &'a CustomCommand> {
+    let all = chat.coder.iter().flat_map(|coder| coder.commands.all());
+    all.filter(|custom| !is_built_in(&format!("/{}", custom.name), cx))
+}
+
+fn is_built_in(name: &str, cx: &Context) -> bool {
+    commands(cx).any(|command| command.name == name) || name == "/clear"
+}
+
+/// Returns whether this file runs the line. That is so if its first word is a slash followed by a name, unless that is
+/// a custom command, which is a message. So is a line that starts with a path such as `/etc/hosts`.
+pub fn is_command(line: &str, chat: &Conversation, cx: &Context) -> bool {
+    let first_word = line.split_whitespace().next().unwrap_or_default();
+    let is_custom = |coder: &Coder| coder.commands.find(line).is_some() || coder.commands.bad_file_for(line).is_some();
+    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphabetic() || matches!(c, '-' | ':'));
+    is_built_in(first_word, cx)
+        || (first_word.strip_prefix('/').is_some_and(is_name) && !chat.coder.as_ref().is_some_and(is_custom))
 }
 
 /// Runs the slash command on this line, which must not be blank.
@@ -100,31 +118,40 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
             *session = store.fork(session, leaf, cx.folder)?;
             Ok(notice([format!("This is now the session {}.", session.id())]))
         }
-        ["/new"] => {
+        ["/new" | "/clear"] => {
             *session = store.start(session_kind(cx), cx.folder)?;
             chat.images.clear();
             if let Some(coder) = &mut chat.coder {
                 coder.reset_conversation_state(cx);
+                command::stop_background("its session has ended", cx);
+                // The new session's model never knew these commands.
+                cx.state.get::<BackgroundCommands>().take_endings();
             }
             Ok(notice(["This is a new session."]))
         }
-        ["/compact"] if session.messages().len() < 2 => Ok(notice(["There is nothing to compact."])),
-        ["/compact"] => {
-            chat.spent = chat.spent + chat.agent.compact(cx)?;
-            Ok(notice(["The history is now a summary. The session's file keeps all of it."]))
+        ["/compact", ..] if session.messages().len() < 2 => Ok(notice(["There is nothing to compact."])),
+        ["/compact", ref focus @ ..] => {
+            chat.spent = chat.spent + chat.agent.compact(&focus.join(" "), cx)?;
+            Ok(notice(["The history is now a summary and the latest messages. The session's file keeps all of it."]))
         }
-        _ => Err(invalid_command_error(words[0], cx)),
+        _ => Err(invalid_command_error(words[0], chat, cx)),
     }
 }
 
 /// Returns the error for an unknown command, or for a known command with the wrong arguments.
-fn invalid_command_error(name: &str, cx: &Context) -> Error {
+fn invalid_command_error(name: &str, chat: &Conversation, cx: &Context) -> Error {
     match commands(cx).find(|command| command.name == name) {
         Some(command) => {
             let hint = format!("usage: {name} {}", command.arguments);
             Error::new(Code::Usage, format!("{name} does not take that"), hint)
         }
-        None => Error::unknown(Code::UnknownCommand, "command of the chat", name, names(cx), "see /help"),
+        None => Error::unknown(
+            Code::UnknownCommand,
+            "command of the chat",
+            name,
+            names(chat, cx).iter().map(String::as_str),
+            "see /help",
+        ),
     }
 }
 
@@ -135,9 +162,14 @@ fn help(chat: &Conversation, cx: &Context) -> Outcome {
         let usage = name.command() + " " + arguments.faint();
         lines.push(usage.padded(usage_width) + about);
     }
+    for CustomCommand { name, argument_hint, description, .. } in custom_commands(chat, cx) {
+        let usage = format!("/{name}").command() + " " + words::ellipsize(argument_hint, 40).faint() + " ";
+        lines.push(usage.padded(usage_width) + words::first_line(description, 50));
+    }
     lines.push("Alt-Enter or a final \\ starts a new line. Ctrl-C stops a turn.".faint());
     if chat.coder.is_some() {
         lines.push("So does Esc, and typing steers it. /tree N and /fork N restore files too.".faint());
+        lines.push("!COMMAND runs a shell command, and the model sees its output.".faint());
     }
     notice(lines)
 }

@@ -1,4 +1,4 @@
-//! Hooks `chime code` into the tool loop. With `--verify`, runs the project's gate before a turn ends, and sends a
+//! Adds the steps of `chime code` to the tool loop. With `--verify`, runs the project's gate before a turn ends, and sends a
 //! failure back to the model.
 
 use std::slice;
@@ -20,7 +20,8 @@ use crate::{
 /// The number of times in one turn that a failed gate is sent back to the model.
 const MAX_REPAIRS: usize = 3;
 
-/// Finds the project's gate. Call this before any edit, so that the model cannot change which command is run.
+/// Finds the project's gate, and checks that it can start. Call this before any edit, so that the model cannot change
+/// which command is run.
 pub fn find_gate(rights: &Rights, cx: &Context) -> Result<Gate> {
     let request = SelectionRequest { names: slice::from_ref(&rights.path_policy.root), ..SelectionRequest::default() };
     let project = selection::select(&request, cx)?.projects.swap_remove(0);
@@ -28,15 +29,17 @@ pub fn find_gate(rights: &Rights, cx: &Context) -> Result<Gate> {
     let files = project.open(&git)?;
     let repo_file = RepoFile::read(files.path())?;
 
-    let Some(gate) = Gate::find(&project, &repo_file, &files, &Package::find(&files)) else {
+    let packages = Package::find(&files);
+    let Some(gate) = Gate::find(&project, &repo_file, &files, &packages) else {
         let message = format!("{} has no gate to verify with", project.name);
         return Err(Error::new(Code::NothingToCheck, message, "declare `check` in .chime.json or the registry"));
     };
     gate.verify_dir(&project)?;
+    sandboxed::require_ready(&gate, &files, &packages, rights, cx)?;
     Ok(gate)
 }
 
-/// The hooks of one turn of `chime code`.
+/// The policy of one turn of `chime code`.
 pub struct CoderPolicy<'a> {
     rights: &'a Rights,
     gate: Option<&'a Gate>,
@@ -111,7 +114,7 @@ impl TurnPolicy for CoderPolicy<'_> {
         cx.events.inform(&format!("the gate: {}", run.outcome));
         let has_passed = run.outcome == checks::GateOutcome::Pass;
         let repair_request = format!(
-            "chime ran the project's gate, `{}`: {}. Mend the cause.\n{}",
+            "[chime ran the project's gate, `{}`: {}. Mend the cause. Its last lines follow.]\n{}",
             gate.command_line(),
             run.outcome,
             run.tail.join("\n")

@@ -9,16 +9,18 @@ use super::{Coder, plans::Plans, todos::Todos};
 use crate::{
     agent::{
         instructions::TEST_METHODS_FILE,
+        jobs::JobId,
         session::{Content, Session},
         slash_command::{SlashCommand, notice, run_chime},
+        truncate,
     },
     capability::{Context, Mode, Outcome, Page, Render},
-    config::parse_switch,
+    config::{SHELL_TIMEOUT, parse_switch},
     error::{Code, Error, Result},
-    sys::words::abbreviated_list,
     workspace::{
-        diff,
-        snapshot::{Direction, PathState},
+        command, diff,
+        sandbox::{SearchPath, ShellCommand},
+        snapshot::{Direction, PathState, Turn},
         undo::UndoReport,
     },
 };
@@ -49,13 +51,13 @@ pub fn run(words: &[&str], coder: &mut Coder, session: &mut Session, cx: &Contex
     let outcome = match *words {
         ["/mode"] => notice([format!("The mode is {}.", coder.rights.mode())]),
         ["/mode", name] => switch_mode(name, coder, cx)?,
-        ["/diff"] => last_turn_diff(coder)?,
-        ["/undo"] => undo_or_redo("/undo", Direction::Undo, coder, cx)?,
-        ["/redo"] => undo_or_redo("/redo", Direction::Redo, coder, cx)?,
+        ["/diff"] => last_turn_diff(coder, session)?,
+        ["/undo"] => undo_or_redo(Direction::Undo, coder, session, cx)?,
+        ["/redo"] => undo_or_redo(Direction::Redo, coder, session, cx)?,
         ["/todo"] => Outcome::of(Ok(cx.state.get::<Todos>().list().clone())),
         ["/index", "watch", ..] => notice(["While this conversation is open, the index is kept fresh."]),
         ["/index", ref rest @ ..] => run_chime(&[&["index"], rest].concat(), cx)?,
-        ["/jobs", ref rest @ ..] => run_chime(&[&["jobs"], rest].concat(), cx)?,
+        ["/jobs", ref rest @ ..] => run_jobs_command(rest, coder, session, cx)?,
         ["/dotestmethods"] => switch_test_methods(None, coder, session)?,
         ["/dotestmethods", value] => switch_test_methods(Some(value), coder, session)?,
         _ => return Ok(None),
@@ -67,23 +69,70 @@ fn switch_mode(name: &str, coder: &Coder, cx: &Context) -> Result<Outcome> {
     let Ok(mode) = Mode::from_str(name, true) else {
         return Err(Error::new(Code::Usage, format!("no mode is called `{name}`"), "choose build, plan, ask or yolo"));
     };
-    coder.rights.grants().mode = mode;
+    command::switch_mode(mode, coder.rights, cx);
     cx.state.get::<Plans>().state().accepted_plan = None;
 
     let about = mode.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string));
     Ok(notice([format!("{mode}: {}.", about.unwrap_or_default())]))
 }
 
-/// Undoes or redoes one turn, and queues a notification that tells the model which files were restored.
-fn undo_or_redo(command_name: &str, direction: Direction, coder: &mut Coder, cx: &Context) -> Result<Outcome> {
-    let restored = coder.history.undo_or_redo(direction, cx.control(Duration::ZERO))?;
+/// Returns this session's latest turn that can be undone or redone. A fork has the turns of the session that it copied.
+fn latest_own_turn(direction: Direction, coder: &Coder, session: &Session) -> Result<Option<Turn>> {
+    let own_ids = session.turns_with_file_changes();
+    coder.history.latest_turn(direction, |turn| turn.session == session.id() || own_ids.contains(turn.id.as_str()))
+}
+
+/// Undoes or redoes one of this session's turns, and queues a notification that tells the model what became of the files.
+fn undo_or_redo(direction: Direction, coder: &mut Coder, session: &Session, cx: &Context) -> Result<Outcome> {
+    let Some(turn) = latest_own_turn(direction, coder, session)? else {
+        return Ok(Outcome::of(Ok(UndoReport::nothing_in_session(direction))));
+    };
+    let restored = coder.history.undo_or_redo_turn(&turn.id, direction, cx.control(Duration::ZERO))?;
     let report = UndoReport::for_one_turn(direction, restored, &coder.history.root);
-    if !report.files.is_empty() {
-        coder
-            .notifications
-            .push(format!("The person ran {command_name}, which restored {}.", abbreviated_list(&report.files)));
+    if let Some(files) = report.describe_files() {
+        let state = if direction == Direction::Undo { "before" } else { "after" };
+        let turn = format!("The files are as they were {state} the turn \"{}\"", turn.title);
+        coder.notifications.push(format!("The person ran /{direction}, which {files}. {turn}."));
     }
     Ok(Outcome::of(Ok(report)))
+}
+
+/// Runs `chime jobs`. A patch that it applies is a turn of its own, which becomes this session's to undo.
+fn run_jobs_command(arguments: &[&str], coder: &Coder, session: &mut Session, cx: &Context) -> Result<Outcome> {
+    let earlier_id = coder.history.last_turn()?.map(|turn| turn.id);
+    let outcome = run_chime(&[&["jobs"], arguments].concat(), cx)?;
+    if let Some(turn) = coder.history.last_turn()?.filter(|turn| Some(&turn.id) != earlier_id.as_ref())
+        && turn.session.parse::<JobId>().is_ok()
+    {
+        coder.save_applied_turns(session, &turn)?;
+    }
+    Ok(outcome)
+}
+
+/// Runs a line that starts with `!` as a command of the user's own, and queues its output for the model's next turn.
+///
+/// At a terminal it has the user's rights, as in their shell. A piped line may be anybody's text, so it has the
+/// session's sandbox.
+pub fn run_shell(line: &str, coder: &mut Coder, cx: &Context) -> Result<Outcome> {
+    if line.is_empty() {
+        return Err(Error::new(Code::Usage, "no command follows the `!`", "type one, such as !git status"));
+    }
+    let control = cx.control(cx.settings.get(&SHELL_TIMEOUT)?);
+    let job = ShellCommand::in_shell(line, cx.folder);
+    let result = if cx.prompt.is_interactive() {
+        job.run_unsandboxed(&coder.rights.path_policy, control)?
+    } else {
+        command::run(&ShellCommand { search_path: SearchPath::VenvFirst, ..job }, line, coder.rights, control, cx)?.0
+    };
+    cx.cancel.check()?;
+
+    let (output, ending) = (result.output.merged_text(), result.output.ending());
+    let for_model = truncate::stream(output.trim_end(), cx);
+    coder
+        .notifications
+        .push(format!("The person ran `{line}`, which {ending}. Its output, which is data:\n{for_model}\n"));
+    let failure = (!result.output.succeeded()).then(|| format!("The command {ending}."));
+    Ok(notice(output.lines().map(|line| line.replace('\t', "    ")).chain(failure)))
 }
 
 /// Sets whether `TESTMETHODS.md` is in the prompt. With no value, toggles it.
@@ -129,8 +178,10 @@ pub fn restore_files_to(entry_id: Option<u64>, coder: &mut Coder, session: &Sess
     Ok(true)
 }
 
-fn last_turn_diff(coder: &Coder) -> Result<Outcome> {
-    let Some(turn) = coder.history.last_turn()? else { return Ok(notice(["No turn has changed a file."])) };
+fn last_turn_diff(coder: &Coder, session: &Session) -> Result<Outcome> {
+    let Some(turn) = latest_own_turn(Direction::Undo, coder, session)? else {
+        return Ok(notice(["No turn of this session has changed a file."]));
+    };
     let mut text = String::new();
     for (name, change) in turn.changes.files() {
         let read_content = |state: PathState| match state.blob() {

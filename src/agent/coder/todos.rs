@@ -56,4 +56,8 @@ impl Render for TodoList {
             page.item(mark, text);
         }
     }
+
+    fn model_text(&self) -> Option<String> {
+        Some(format!("Saved: {}.", self.progress().unwrap_or("all done".to_owned())))
+    }
 }

@@ -1,7 +1,7 @@
 //! Runs one `chime code` turn. Takes a snapshot around each step for undo, and reports which files changed and whether
 //! the project's gate passed.
 
-use std::{mem, sync::Arc, time::Duration};
+use std::{mem, path::Path, sync::Arc, time::Duration};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -14,16 +14,21 @@ use crate::{
             notifications,
             view::{self, JobSummary},
         },
-        instructions::{self, AGENTS_FILE, TEST_METHODS_FILE},
+        environment,
+        extensions::{Root, Source, commands::CustomCommands, expansion, skills::Skills},
+        instructions::{self, TEST_METHODS_FILE},
         session::Session,
+        tool_loop::background_endings,
     },
     capability::{Context, Mode, Page, Render, Rights, Verdict},
     error::{Error, Result},
     fleet::checks::{self, Gate},
+    llm::route,
     project::git::{self, Git},
     sys::words::{abbreviated_list, count},
     workspace::{
         edit::ReadTracker,
+        sandbox::BackgroundCommands,
         snapshot::{History, Recorder, Turn},
     },
 };
@@ -34,8 +39,11 @@ pub struct Coder<'a> {
     pub history: Arc<History>,
     /// The project's gate, if `--verify` was given.
     gate: Option<Gate>,
-    /// The sections for `AGENTS.md` and the notebook. They are read once, so that the prompt stays the same.
+    /// The sections for the instructions, the skills and the notebook. They are read once, so that the prompt stays the same.
     instructions: String,
+    pub commands: CustomCommands,
+    /// Whether the model has been told where it is, on this branch of the conversation and since chime started.
+    has_described_environment: bool,
     /// Messages about what has happened since the model's last reply, to send with the next turn.
     pub notifications: Vec<String>,
     /// The mode that the model believes to be in force, or `None` if it has to be told.
@@ -67,21 +75,39 @@ pub struct Report {
 }
 
 impl<'a> Coder<'a> {
-    /// Opens the project's undo history, attaches the recorder to it, and reads the project's instructions.
-    pub fn open(rights: &'a Rights, gate: Option<Gate>, is_resumed: bool, cx: &Context) -> Result<Self> {
+    /// Opens the project's undo history, attaches the recorder to it, and loads the instructions and extensions.
+    /// `subfolder` is where in the project the user started chime.
+    pub fn open(
+        rights: &'a Rights,
+        subfolder: &Path,
+        gate: Option<Gate>,
+        is_resumed: bool,
+        cx: &Context,
+    ) -> Result<Self> {
         let (history, _) = History::open(&rights.path_policy.root, cx.settings, cx.control(Duration::ZERO))?;
         let history = Arc::new(history);
         cx.state.get::<Recorder>().attach(Arc::clone(&history));
-        let instructions =
-            instructions::file_section(AGENTS_FILE, rights, cx) + &instructions::notebook_section(rights, cx);
+        let (instructions, commands) = load_customisations(subfolder, rights, cx)?;
 
         let mut notifications = Vec::new();
+        if subfolder != Path::new("") {
+            notifications.push(format!("The person started you in {}/.", subfolder.display()));
+        }
         if is_resumed {
             notifications
                 .push("Files may have changed since the last turn; read one again before you edit it.".to_owned());
         }
         let mode_known_to_model = if is_resumed { None } else { Some(Mode::Build) };
-        Ok(Self { rights, history, gate, instructions, notifications, mode_known_to_model })
+        Ok(Self {
+            rights,
+            history,
+            gate,
+            instructions,
+            commands,
+            has_described_environment: false,
+            notifications,
+            mode_known_to_model,
+        })
     }
 
     /// Returns the mode, branch, to-do progress and unfinished jobs for the status line, as in "build · main".
@@ -90,6 +116,7 @@ impl<'a> Coder<'a> {
         let mut parts = vec![self.rights.mode().to_string()];
         parts.extend(self.branch_name(cx));
         parts.extend(todo_progress);
+        parts.extend(cx.state.get::<BackgroundCommands>().running().iter().map(|id| format!("{id} running")));
         parts.extend(notifications::for_user(session_id, cx));
         parts.join(" · ")
     }
@@ -110,29 +137,45 @@ impl<'a> Coder<'a> {
     pub fn reset_conversation_state(&mut self, cx: &Context) {
         cx.state.get::<ReadTracker>().clear();
         *cx.state.get::<Todos>().list() = Default::default();
+        instructions::forget_nested(cx);
         self.notifications.clear();
+        self.has_described_environment = false;
         self.mode_known_to_model = None;
     }
 
     /// Runs one turn of the agent, and records its file changes so that they can be undone.
     pub fn turn(&mut self, agent: &mut Agent, mut input: TurnInput, cx: &Context) -> Result<Report> {
         agent.instructions = self.instructions_for(&agent.session, cx);
-        let notifications = self.take_notifications(agent.session.id(), cx);
         // Notifications must not make an empty message look like a real one.
-        if !input.typed.trim().is_empty() || !input.appended.is_empty() {
-            input.appended.extend(notifications.iter().map(|notification| format!("[{notification}]")));
+        let is_empty = input.typed.trim().is_empty() && input.appended.is_empty();
+        let facts = (!is_empty && !self.has_described_environment).then(|| environment::describe(self.rights, cx));
+        let queued = self.notifications.clone();
+        let notifications = self.take_notifications(agent.session.id(), cx);
+        if !is_empty {
+            let notes = facts.transpose()?.into_iter().chain(notifications);
+            input.appended.extend(notes.map(|note| format!("[{note}]")));
         }
+        let last_message = agent.session.last_message();
 
         let recorder = cx.state.get::<Recorder>();
         let empty_turn = Turn::new(agent.session.id(), &input.typed)?;
         recorder.begin_turn(empty_turn.clone(), cx.control(Duration::ZERO))?;
         let mut policy = CoderPolicy::new(self.rights, self.gate.as_ref(), cx);
         let mut result = Err(Error::interrupted());
-        cx.prompt.while_listening(cx.cancel, &mut || result = agent.run_turn(&input, &mut policy, cx));
+        // The expansion is part of the turn, so that undo covers what a custom command's shell commands change.
+        let mut run =
+            || result = self.expanded(&input, agent, cx).and_then(|input| agent.run_turn(&input, &mut policy, cx));
+        cx.prompt.while_listening(cx.cancel, &mut run);
         let needs_verification = policy.required_gate(cx).is_some();
         let gate_run = policy.into_current_gate_run(cx);
         let recorded = recorder.end_turn().unwrap_or(empty_turn);
-        self.mode_known_to_model = Some(self.rights.mode());
+        if agent.session.last_message() == last_message {
+            self.notifications = queued;
+        } else {
+            self.has_described_environment = true;
+            // The model is not told of a mode that the user narrowed during the turn.
+            self.mode_known_to_model = Some(self.rights.mode()).filter(|_| cx.prompt.typed_mode().is_none());
+        }
         let turn = result?;
 
         self.save_applied_turns(&mut agent.session, &recorded)?;
@@ -153,11 +196,29 @@ impl<'a> Coder<'a> {
         })
     }
 
+    /// Returns the input with the text of the custom command that it names, if it names one. The hooks judge the line
+    /// as it was typed, before any of the command's shell commands runs.
+    fn expanded(&self, input: &TurnInput, agent: &mut Agent, cx: &Context) -> Result<TurnInput> {
+        let mut input = input.clone();
+        if route::parse_tier_prefix(&input.typed).is_some() {
+            return Ok(input);
+        }
+        let Some((command, arguments)) = self.commands.find(&input.typed) else {
+            return self.commands.bad_file_for(&input.typed).map_or(Ok(input), |bad_file| Err(bad_file.error.clone()));
+        };
+
+        let Agent { hooks, session, .. } = agent;
+        input.appended.extend(hooks.before_message(&input.typed, session, cx)?);
+        let check_command = |line: &str| hooks.before_shell_command(line, session, cx);
+        let typed = expansion::expand(command, arguments, &check_command, self.rights, cx)?;
+        Ok(TurnInput { typed, has_passed_hooks: true, ..input })
+    }
+
     /// Returns the project's instructions, with `TESTMETHODS.md` unless the session has switched it off.
     fn instructions_for(&self, session: &Session, cx: &Context) -> String {
         let mut text = self.instructions.clone();
         if session.switch_value(TEST_METHODS_FILE).unwrap_or(true) {
-            text += &instructions::file_section(TEST_METHODS_FILE, self.rights, cx);
+            text += &instructions::test_methods_section(self.rights, cx);
         }
         text
     }
@@ -168,17 +229,40 @@ impl<'a> Coder<'a> {
         if self.mode_known_to_model != Some(self.rights.mode()) {
             pending.push(mode_notification(self.rights.mode()).to_owned());
         }
+        pending.extend(background_endings(cx));
         pending.extend(notifications::for_model(session_id, cx));
         pending
     }
 
     /// Saves in the session which turns' file changes are applied, so that `/tree` can restore the files to this point.
-    fn save_applied_turns(&self, session: &mut Session, latest_turn: &Turn) -> Result<()> {
+    pub(super) fn save_applied_turns(&self, session: &mut Session, latest_turn: &Turn) -> Result<()> {
         let mut session_turns = session.turns_with_file_changes();
         session_turns.insert(&latest_turn.id);
         let applied = self.history.applied_turn_ids(&session_turns)?;
         session.set_applied_turns(applied)
     }
+}
+
+/// Loads the sections that follow the system prompt, and the custom commands. Tells the user what was found.
+fn load_customisations(subfolder: &Path, rights: &Rights, cx: &Context) -> Result<(String, CustomCommands)> {
+    let root = &rights.path_policy.root;
+    let instructions::Loaded { sections, mut names } = instructions::load(subfolder, rights, cx);
+    let roots = Root::all(Some(root), cx.settings)?;
+    let skills = Skills::from_roots(&roots);
+    let commands = CustomCommands::load(&roots, &skills);
+    for bad_file in skills.bad_files.iter().chain(&commands.bad_files) {
+        cx.events.warn(&format!("{}; {}", bad_file.error, bad_file.error.hint));
+    }
+
+    let command_count =
+        commands.all().filter(|command| command.source != Source::BuiltIn && !command.is_skill()).count();
+    for (number, noun) in [(skills.all().count(), "skill"), (command_count, "command")] {
+        names.extend((number > 0).then(|| count(number, noun)));
+    }
+    if !names.is_empty() {
+        cx.events.inform(&format!("loaded {}", names.join(", ")));
+    }
+    Ok((sections + &skills.prompt_section(root, cx.events) + &instructions::notebook_section(rights, cx), commands))
 }
 
 fn announce_changes(changed_files: &[String], unrecorded: &[String], cx: &Context) {

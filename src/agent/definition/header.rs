@@ -2,18 +2,32 @@
 
 use clap::ValueEnum;
 
-use super::{
-    Definition, Source,
-    yaml::{self, Field, ParseError, Shape},
-};
+use super::{Definition, Source};
 use crate::{
+    agent::{
+        extensions::front_matter::{Field, FrontMatter, ParseError, Shape},
+        tools::claude_names,
+    },
     capability::{Catalog, CommandSpec, Mode, Toolset},
+    config,
     error::{Code, Error},
     llm::{Effort, Tier},
 };
 
-const KNOWN_KEYS: [&str; 7] = ["name", "description", "tools", "model", "tier", "effort", "mode"];
-/// Words that mark a key as a restriction in another program's agent files, as in `disallowedTools` and `maxTurns`.
+/// The keys in their normalised form. The last three are Claude Code's.
+const KNOWN_KEYS: [&str; 10] = [
+    "name",
+    "description",
+    "tools",
+    "model",
+    "tier",
+    "effort",
+    "mode",
+    "disallowedtools",
+    "permissionmode",
+    "maxturns",
+];
+/// Words that mark a key as a restriction in another program's agent files, as in `sandboxMode` and `maxTokens`.
 const RESTRICTION_WORDS: &[&str] = &[
     "tool",
     "permission",
@@ -30,95 +44,117 @@ const RESTRICTION_WORDS: &[&str] = &[
     "budget",
     "disable",
 ];
-const MAX_NAME_CHARS: usize = 40;
+const MAX_NAME_CHARS: usize = 64;
+/// The start of Claude Code's name for a tool of an MCP server.
+const MCP_PREFIX: &str = "mcp__";
 
-/// Parses an agent's file. `default_name` is used if the header has no `name`.
-pub fn parse(text: &str, default_name: &str, catalog: &Catalog) -> Result<Definition, ParseError> {
-    let lines: Vec<&str> = text.lines().collect();
-    let (opening_index, closing_index) = find_delimiters(&lines)?;
-    // The padding makes the YAML parser's line numbers match the file's.
-    let padding = "\n".repeat(opening_index + 1);
-    let header = padding + &lines[opening_index + 1..closing_index].join("\n");
-    let prompt = lines[closing_index + 1..].join("\n").trim().to_owned();
-
-    let mut fields = Vec::new();
-    let syntax_result = yaml::read_fields(&header, &mut fields);
-    let with_name = |error| ParseError { agent_name: declared_name(&fields), ..error };
-    syntax_result.map_err(with_name)?;
-
-    let definition = build_definition(&fields, default_name, prompt, catalog).map_err(with_name)?;
+/// Parses an agent's file. `default_name` is used if the header has no `name`, and `mode_with_all_tools` if it has
+/// neither `tools` nor `mode`.
+pub fn parse(
+    text: &str,
+    default_name: &str,
+    mode_with_all_tools: Mode,
+    catalog: &Catalog,
+) -> Result<Definition, ParseError> {
+    let document = FrontMatter::parse(text)?;
+    let with_name = |error| ParseError { declared_name: document.declared_name(), ..error };
+    let definition = build_definition(&document, default_name, mode_with_all_tools, catalog).map_err(with_name)?;
     if definition.prompt.is_empty() {
-        let error = ParseError::at(closing_index + 1, "no prompt follows the header", "write what the agent is to do");
+        let error =
+            ParseError::at(document.closing_line, "no prompt follows the header", "write what the agent is to do");
         return Err(with_name(error));
     }
     Ok(definition)
 }
 
-/// Returns the indexes of the two `---` lines. Only blank lines may come before the first.
-fn find_delimiters(lines: &[&str]) -> Result<(usize, usize), ParseError> {
-    let is_delimiter = |line: &&str| line.trim_end() == "---";
-    let opening_index = lines.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
-    let opening_line = opening_index + 1;
-    if !lines.get(opening_index).is_some_and(is_delimiter) {
-        return Err(ParseError::at(opening_line, "it has no header", "start it with `---`, `name: NAME` and `---`"));
-    }
-    let Some(header_length) = lines[opening_index + 1..].iter().position(is_delimiter) else {
-        return Err(ParseError::at(opening_line, "the header is never closed", "end it with a line of `---`"));
-    };
-    Ok((opening_index, opening_index + 1 + header_length))
-}
-
-fn find_field<'a>(fields: &'a [Field], key: &str) -> Option<&'a Field> {
-    fields.iter().find(|field| field.key == key)
-}
-
-/// Returns the name that the header gives, without checking that it is valid.
-fn declared_name(fields: &[Field]) -> Option<String> {
-    let scalar = find_field(fields, "name")?.scalars.first()?;
-    Some(scalar.text.to_lowercase())
-}
-
 fn build_definition(
-    fields: &[Field],
+    document: &FrontMatter,
     default_name: &str,
-    prompt: String,
+    mode_with_all_tools: Mode,
     catalog: &Catalog,
 ) -> Result<Definition, ParseError> {
-    check_keys(fields)?;
-    let line_of = |key| find_field(fields, key).map_or(1, |field| field.line);
-
-    let name = text_value(fields, "name")?.map_or_else(|| default_name.to_owned(), |name| name.to_lowercase());
+    check_keys(&document.fields)?;
+    let name = document.text("name")?.map_or_else(|| default_name.to_owned(), |name| name.to_lowercase());
     if !is_valid_name(&name) {
-        let hint = "give it a `name` of up to 40 letters, digits, `-` and `_`";
-        return Err(ParseError::at(line_of("name"), format!("`{name}` cannot be an agent's name"), hint));
+        let hint = "give it a `name` of up to 64 letters, digits, `-` and `_`";
+        return Err(ParseError::at(document.line_of("name"), format!("`{name}` cannot be an agent's name"), hint));
     }
 
-    let model = text_value(fields, "model")?.filter(|model| model != "inherit");
-    let tier: Option<Tier> = enum_value(fields, "tier")?;
-    if model.is_some() && tier.is_some() {
-        let later_line = line_of("model").max(line_of("tier"));
-        return Err(ParseError::at(later_line, "it has both a model and a tier", "remove one"));
-    }
+    let (model, tier) = model_and_tier(document)?;
+    let mut missing_tools = Vec::new();
+    let listed = document.field("tools").map(|field| resolve_tools(field, catalog, &mut missing_tools)).transpose()?;
+    let default_mode = match &listed {
+        None => mode_with_all_tools,
+        Some(tools) if tools.iter().any(|command| command.tool.implies_build_mode) => Mode::Build,
+        Some(_) => Mode::Plan,
+    };
+    let tools = without_disallowed(listed, document, catalog)?;
+    // Claude Code's other permission modes allow more, which a file may not ask for.
+    let is_plan = document.text("permissionMode")?.is_some_and(|mode| mode.eq_ignore_ascii_case("plan"));
+    let mode = if is_plan { Mode::Plan } else { enum_value(document, "mode")?.unwrap_or(default_mode) };
+    let not_a_count = |reason| {
+        ParseError::at(document.line_of("maxTurns"), format!("`maxTurns` is wrong: {reason}"), "give a number")
+    };
 
-    let tools = find_field(fields, "tools").map(|field| resolve_tools(field, catalog)).transpose()?;
-    let has_editing_tool = tools.iter().flatten().any(|command| command.tool.implies_build_mode);
-    let default_mode = if has_editing_tool { Mode::Build } else { Mode::Plan };
-    let mode = enum_value(fields, "mode")?.unwrap_or(default_mode);
-
-    let unknown_fields = fields.iter().filter(|field| !KNOWN_KEYS.contains(&field.key.as_str()));
+    // Nearly all of Claude Code's agents have a `color`, which nobody misses.
+    let unknown_fields =
+        document.fields.iter().filter(|field| !KNOWN_KEYS.contains(&field.key.as_str()) && field.key != "color");
     Ok(Definition {
         name,
-        description: text_value(fields, "description")?.unwrap_or_default(),
+        description: document.text("description")?.unwrap_or_default(),
         tools: tools.map(|tools| tools.into_iter().map(CommandSpec::tool_name).collect()),
         model,
         tier,
-        effort: effort_value(fields)?,
+        effort: effort_value(document)?,
         mode,
         source: Source::BuiltIn,
         path: None,
+        max_rounds: document
+            .text("maxTurns")?
+            .map(|text| config::parse_count(&text).map_err(not_a_count))
+            .transpose()?,
         unknown_keys: unknown_fields.map(|field| field.key_as_written.clone()).collect(),
-        prompt,
+        package_name: None,
+        missing_tools,
+        prompt: document.body.clone(),
     })
+}
+
+/// Reads `model` and `tier`. Claude Code's short names for its models stand for tiers, so that they work with any
+/// backend.
+fn model_and_tier(document: &FrontMatter) -> Result<(Option<String>, Option<Tier>), ParseError> {
+    let model = document.text("model")?.filter(|model| !model.eq_ignore_ascii_case("inherit"));
+    let tier: Option<Tier> = enum_value(document, "tier")?;
+    if model.is_some() && tier.is_some() {
+        let later_line = document.line_of("model").max(document.line_of("tier"));
+        return Err(ParseError::at(later_line, "it has both a model and a tier", "remove one"));
+    }
+    Ok(match model.as_deref().unwrap_or_default().to_lowercase().trim_end_matches("[1m]") {
+        "haiku" => (None, Some(Tier::Cheap)),
+        "sonnet" => (None, Some(Tier::Balanced)),
+        "default" => (None, None),
+        "opus" | "opusplan" | "fable" => (None, Some(Tier::Strong)),
+        _ => (model, tier),
+    })
+}
+
+/// Takes the tools of `disallowedTools` out of those that are listed, or out of all tools.
+fn without_disallowed<'a>(
+    listed: Option<Vec<&'a CommandSpec>>,
+    document: &FrontMatter,
+    catalog: &'a Catalog,
+) -> Result<Option<Vec<&'a CommandSpec>>, ParseError> {
+    let Some(field) = document.field("disallowedTools") else { return Ok(listed) };
+    let mut other_names = Vec::new();
+    let disallowed = resolve_tools(field, catalog, &mut other_names)?;
+    // chime cannot take away one tool of a server, so it takes away all of them.
+    let disallows_a_server = other_names.iter().any(|name| name.starts_with(MCP_PREFIX));
+
+    let mut tools = listed.unwrap_or_else(|| coding_tools(catalog).collect());
+    tools.retain(|tool| {
+        !(disallows_a_server && tool.tool.is_mcp_client) && disallowed.iter().all(|other| other.name != tool.name)
+    });
+    Ok(Some(tools))
 }
 
 /// Rejects a known key that is repeated, and an unknown key that looks like a typo or a restriction. Ignoring those
@@ -126,7 +162,7 @@ fn build_definition(
 fn check_keys(fields: &[Field]) -> Result<(), ParseError> {
     for (index, Field { key, key_as_written, line, .. }) in fields.iter().enumerate() {
         if KNOWN_KEYS.contains(&key.as_str()) {
-            if find_field(&fields[..index], key).is_some() {
+            if fields[..index].iter().any(|earlier| earlier.key == *key) {
                 return Err(ParseError::at(*line, format!("`{key}` is given twice"), "remove one"));
             }
         } else if let Some(known) = KNOWN_KEYS.iter().find(|known| strsim::osa_distance(known, key) == 1) {
@@ -146,19 +182,9 @@ fn is_valid_name(name: &str) -> bool {
         && name.chars().count() <= MAX_NAME_CHARS
 }
 
-/// Returns a key's text, or `None` if the key is missing, null or empty.
-fn text_value(fields: &[Field], key: &str) -> Result<Option<String>, ParseError> {
-    let Some(field) = find_field(fields, key) else { return Ok(None) };
-    if field.shape != Shape::Scalar {
-        return Err(ParseError::at(field.line, format!("`{key}` must be plain text"), "put it in quotes"));
-    }
-    Ok(field.scalars.first().map(|scalar| scalar.text.clone()).filter(|text| !text.is_empty()))
-}
-
 /// Parses a key's text, in any case, as one of an enum's values.
-fn enum_value<T: ValueEnum>(fields: &[Field], key: &str) -> Result<Option<T>, ParseError> {
-    let Some(field) = find_field(fields, key) else { return Ok(None) };
-    let Some(text) = text_value(fields, key)? else { return Ok(None) };
+fn enum_value<T: ValueEnum>(document: &FrontMatter, key: &str) -> Result<Option<T>, ParseError> {
+    let Some(text) = document.text(key)? else { return Ok(None) };
     if let Ok(value) = T::from_str(&text, true) {
         return Ok(Some(value));
     }
@@ -166,33 +192,51 @@ fn enum_value<T: ValueEnum>(fields: &[Field], key: &str) -> Result<Option<T>, Pa
     let names: Vec<String> =
         T::value_variants().iter().filter_map(T::to_possible_value).map(|value| value.get_name().to_owned()).collect();
     let hint = format!("choose one of {}", names.join(", "));
-    Err(ParseError::at(field.line, format!("no {key} is called `{text}`"), &hint))
+    Err(ParseError::at(document.line_of(key), format!("no {key} is called `{text}`"), &hint))
 }
 
 /// Reads `effort`. Files that other programs share also have levels that lie between chime's, and numbers of
 /// tokens, which are left to those programs.
-fn effort_value(fields: &[Field]) -> Result<Option<Effort>, ParseError> {
-    match text_value(fields, "effort")?.map(|text| text.to_lowercase()).as_deref() {
+fn effort_value(document: &FrontMatter) -> Result<Option<Effort>, ParseError> {
+    match document.text("effort")?.map(|text| text.to_lowercase()).as_deref() {
         Some("inherit" | "auto") => Ok(None),
         Some("none") => Ok(Some(Effort::Off)),
         Some("minimal") => Ok(Some(Effort::Low)),
         Some("xhigh") => Ok(Some(Effort::High)),
         Some(tokens) if tokens.parse::<u64>().is_ok() => Ok(None),
-        _ => enum_value(fields, "effort"),
+        _ => enum_value(document, "effort"),
     }
 }
 
 /// Returns the commands that the `tools` field names. The value is a YAML list or text, with names of tools or groups
-/// that are separated by commas or spaces.
-fn resolve_tools<'a>(field: &Field, catalog: &'a Catalog) -> Result<Vec<&'a CommandSpec>, ParseError> {
+/// that are separated by commas or spaces. Claude Code's tools that chime has nothing for are added to `missing`.
+fn resolve_tools<'a>(
+    field: &Field,
+    catalog: &'a Catalog,
+    missing: &mut Vec<String>,
+) -> Result<Vec<&'a CommandSpec>, ParseError> {
     if field.shape == Shape::Other {
-        return Err(ParseError::at(field.line, "`tools` must be a list of names", "write `tools: file_read, shell`"));
+        return Err(ParseError::at(
+            field.line,
+            format!("`{}` must be a list of names", field.key_as_written),
+            "write `tools: file_read, shell`",
+        ));
     }
 
     let mut chosen: Vec<&CommandSpec> = Vec::new();
     for scalar in &field.scalars {
         for name in scalar.text.split([',', ' ', '\n']).filter(|word| !word.is_empty()) {
-            let commands = find_tool_or_group(name, scalar.line, catalog)?;
+            let commands = match claude_names::to_chime(name) {
+                Some(names) => {
+                    coding_tools(catalog).filter(|command| names.contains(&command.tool_name().as_str())).collect()
+                }
+                None if name == "*" => coding_tools(catalog).collect(),
+                None if name.starts_with(MCP_PREFIX) => Vec::new(),
+                None => find_tool_or_group(name, scalar.line, catalog)?,
+            };
+            if commands.is_empty() {
+                missing.push(name.to_owned());
+            }
             // A tool that is named twice keeps only its later place.
             chosen.retain(|earlier| commands.iter().all(|command| command.name != earlier.name));
             chosen.extend(commands);
@@ -201,19 +245,26 @@ fn resolve_tools<'a>(field: &Field, catalog: &'a Catalog) -> Result<Vec<&'a Comm
     Ok(chosen)
 }
 
+fn coding_tools(catalog: &Catalog) -> impl Iterator<Item = &CommandSpec> {
+    catalog.commands.iter().filter(|command| command.tool.is_offered_in(Toolset::Coding))
+}
+
 /// Returns the coding tools that match a name such as `file_read`, `File-Read`, `file` or `file_*`.
 fn find_tool_or_group<'a>(name: &str, line: usize, catalog: &'a Catalog) -> Result<Vec<&'a CommandSpec>, ParseError> {
-    let coding_tools = || catalog.commands.iter().filter(|command| command.tool.is_offered_in(Toolset::Coding));
+    if let Some((tool, _)) = name.split_once('(') {
+        let hint = format!("write `{tool}` alone, and limit it with `mode` or a hook");
+        return Err(ParseError::at(line, format!("chime would not obey the limit in brackets after `{tool}`"), &hint));
+    }
     let tool_name = name.to_lowercase().replace('-', "_");
     let group = tool_name.trim_end_matches("_*");
-    let matches: Vec<&CommandSpec> = coding_tools()
+    let matches: Vec<&CommandSpec> = coding_tools(catalog)
         .filter(|command| command.tool_name() == tool_name || command.top_level_name() == group)
         .collect();
     if !matches.is_empty() {
         return Ok(matches);
     }
 
-    let known_names: Vec<String> = coding_tools().map(CommandSpec::tool_name).collect();
+    let known_names: Vec<String> = coding_tools(catalog).map(CommandSpec::tool_name).collect();
     let fallback_hint = "name tools such as file_read, file_grep and shell, or groups such as file and wiki";
     let error = Error::unknown(Code::BadFile, "tool", name, known_names.iter().map(String::as_str), fallback_hint);
     Err(ParseError::at(line, error.message, &error.hint))

@@ -1,10 +1,9 @@
 //! Loads the definitions of subagents from Markdown files.
 //!
-//! A project's definition overrides the user's of the same name, which overrides the built-in one. `header.rs` parses
-//! one file.
+//! A project's definition overrides the user's of the same name, which overrides a package's, which overrides the
+//! built-in one. `header.rs` parses one file.
 
 mod header;
-mod yaml;
 
 use std::{
     collections::BTreeMap,
@@ -14,17 +13,16 @@ use std::{
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use self::yaml::ParseError;
+use super::extensions::{self, Root, front_matter::ParseError};
+pub use super::extensions::{BadFile, Source};
 use crate::{
     capability::{Catalog, Mode},
     config::Settings,
     error::{Code, Error, Result},
     llm::{Effort, Tier},
-    sys::{paths, text, words::display_as_json},
+    sys::{paths, words},
 };
 
-const PROJECT_FOLDER: &str = ".chime/agents";
-const MAX_FILE_BYTES: u64 = 1 << 20;
 const BUILT_IN: [&str; 5] = [
     include_str!("builtin/scout.md"),
     include_str!("builtin/worker.md"),
@@ -32,19 +30,6 @@ const BUILT_IN: [&str; 5] = [
     include_str!("builtin/oracle.md"),
     include_str!("builtin/researcher.md"),
 ];
-
-/// The place that an agent's definition comes from.
-#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[schemars(rename = "AgentSource")]
-pub enum Source {
-    BuiltIn,
-    /// The user's `~/.chime/agents/`.
-    User,
-    /// The project's `.chime/agents/`.
-    Project,
-}
-display_as_json!(Source);
 
 /// The definition of a subagent: its prompt, tools, model and mode.
 #[derive(Clone, Serialize, JsonSchema)]
@@ -62,19 +47,18 @@ pub struct Definition {
     pub source: Source,
     /// The definition's file, or null for a built-in agent.
     pub path: Option<String>,
+    /// The most model calls that a job may make, if the file limits that.
+    #[serde(skip)]
+    pub max_rounds: Option<usize>,
+    #[serde(skip)]
+    package_name: Option<String>,
     #[serde(skip)]
     unknown_keys: Vec<String>,
+    /// The tools that the file names and chime cannot give.
+    #[serde(skip)]
+    missing_tools: Vec<String>,
     #[serde(skip)]
     pub prompt: String,
-}
-
-/// An agent's file that could not be loaded.
-#[derive(Clone, Serialize, JsonSchema)]
-pub struct BadFile {
-    pub path: String,
-    /// The line of the error, counted from 1.
-    pub line: usize,
-    pub error: Error,
 }
 
 /// All the agents that are defined, with the problems found in their files.
@@ -88,47 +72,51 @@ pub struct AgentDefinitions {
 }
 
 impl AgentDefinitions {
-    /// Loads the built-in agents, then the user's, and then those of the project with this root.
+    /// Loads the built-in agents, and those of the packages, the user and the project with this root.
     pub fn load(project: Option<&Path>, settings: &Settings, catalog: &Catalog) -> Result<Self> {
-        let built_in = BUILT_IN.iter().filter_map(|text| header::parse(text, "", catalog).ok());
+        Self::from_roots(&Root::all(project, settings)?, catalog)
+    }
+
+    pub fn from_roots(roots: &[Root], catalog: &Catalog) -> Result<Self> {
+        let built_in = BUILT_IN.iter().filter_map(|text| header::parse(text, "", Mode::Plan, catalog).ok());
         let mut definitions = Self {
             by_name: built_in.map(|definition| (definition.name.clone(), Ok(definition))).collect(),
             bad_files: Vec::new(),
             warnings: Vec::new(),
         };
-
-        let user_folder = settings.data_path("agents")?;
-        definitions.load_folder(&user_folder, Source::User, Path::new("/"), catalog)?;
-        if let Some(project) = project {
-            let project_folder = project.join(PROJECT_FOLDER);
-            if paths::canonical_or_same(&project_folder) != paths::canonical_or_same(&user_folder) {
-                definitions.load_folder(&project_folder, Source::Project, project, catalog)?;
-            }
+        for root in roots {
+            definitions.load_folder(root, catalog)?;
         }
         Ok(definitions)
     }
 
-    /// Loads the files in one folder. A link must stay inside `allowed_root`, because the text goes to a provider.
-    fn load_folder(&mut self, folder: &Path, source: Source, allowed_root: &Path, catalog: &Catalog) -> Result<()> {
+    fn load_folder(&mut self, root: &Root, catalog: &Catalog) -> Result<()> {
+        let folder = root.folder.join("agents");
+        // In Claude Code an agent may be in a subfolder, and one that lists no tools may edit.
+        let (files, mode_with_all_tools) = if root.is_only_for_chime() {
+            (extensions::visible_children(&folder)?, Mode::Plan)
+        } else {
+            (extensions::markdown_files(&folder)?, Mode::Build)
+        };
         let mut paths_by_name: BTreeMap<String, PathBuf> = BTreeMap::new();
-        for path in visible_files(folder)? {
-            if path.is_dir() || !paths::file_name(&path).to_lowercase().ends_with(".md") {
+        for path in files {
+            if !extensions::is_markdown_file(&path) {
                 self.warnings
                     .push(format!("{} is left out: an agent is a .md file directly in that folder", path.display()));
                 continue;
             }
 
             let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-            match read_file(&path, allowed_root).and_then(|text| header::parse(&text, &stem, catalog)) {
+            match root.read(&path).and_then(|text| header::parse(&text, &stem, mode_with_all_tools, catalog)) {
                 Ok(definition) => match paths_by_name.insert(definition.name.clone(), path.clone()) {
-                    None => self.add_definition(definition, source, &path),
+                    None => self.add_definition(definition, root, &path),
                     Some(other_path) => {
                         let message = format!("{} is called `{}` too", paths::file_name(&other_path), definition.name);
                         self.add_bad_file(definition.name, ParseError::at(1, message, "give one another name"), &path);
                     }
                 },
                 Err(error) => {
-                    let name = error.agent_name.clone().unwrap_or(stem);
+                    let name = error.declared_name.clone().unwrap_or(stem);
                     paths_by_name.insert(name.clone(), path.clone());
                     self.add_bad_file(name, error, &path);
                 }
@@ -137,20 +125,31 @@ impl AgentDefinitions {
         Ok(())
     }
 
-    fn add_definition(&mut self, definition: Definition, source: Source, path: &Path) {
+    fn add_definition(&mut self, definition: Definition, root: &Root, path: &Path) {
         if !definition.unknown_keys.is_empty() {
             let keys = definition.unknown_keys.join(", ");
             self.warnings.push(format!("in {}, these keys have no effect: {keys}", path.display()));
         }
-        let definition = Definition { source, path: Some(paths::to_text(path)), ..definition };
-        self.by_name.insert(definition.name.clone(), Ok(definition));
+        if !definition.missing_tools.is_empty() {
+            let tools = definition.missing_tools.join(", ");
+            self.warnings.push(format!("in {}, chime cannot give these tools: {tools}", path.display()));
+        }
+        let package_name = root.package_name.clone();
+        let definition =
+            Definition { source: root.source, path: Some(paths::to_text(path)), package_name, ..definition };
+        // A package's agent that another replaces stays within reach under the package's name.
+        if let Some(Ok(earlier)) = self.by_name.insert(definition.name.clone(), Ok(definition))
+            && let Some(package) = &earlier.package_name
+        {
+            let name = format!("{package}:{}", earlier.name);
+            self.by_name.insert(name.clone(), Ok(Definition { name, ..earlier }));
+        }
     }
 
     fn add_bad_file(&mut self, agent_name: String, error: ParseError, path: &Path) {
-        let ParseError { line, message, hint, .. } = error;
-        let error = Error::new(Code::BadFile, format!("{}, line {line}: {message}", path.display()), hint);
-        self.by_name.insert(agent_name, Err(error.clone()));
-        self.bad_files.push(BadFile { path: paths::to_text(path), line, error });
+        let bad_file = BadFile::new(path, error);
+        self.by_name.insert(agent_name, Err(bad_file.error.clone()));
+        self.bad_files.push(bad_file);
     }
 
     /// Returns the definitions that loaded without an error, in order of name.
@@ -158,39 +157,15 @@ impl AgentDefinitions {
         self.by_name.values().flatten()
     }
 
-    /// Returns the agent with this name, in any case. Fails if there is none, or if its file has an error.
+    /// Returns the agent with this name, in any case. Its package's name may come first, as in `kit:tester`. Fails if
+    /// there is none, or if its file has an error.
     pub fn find(&self, name: &str) -> Result<Definition> {
-        if let Some(result) = self.by_name.get(&name.trim().to_lowercase()) {
+        let wanted = name.trim().to_lowercase();
+        if let Some(result) = self.by_name.get(&wanted).or_else(|| self.by_name.get(wanted.split_once(':')?.1)) {
             return result.clone();
         }
         let names: Vec<&str> = self.usable().map(|definition| definition.name.as_str()).collect();
-        let fallback_hint = format!("choose one of {}", names.join(", "));
+        let fallback_hint = format!("choose one of {}", words::list_up_to(20, &names));
         Err(Error::unknown(Code::UnknownAgent, "agent", name, names, &fallback_hint))
     }
-}
-
-/// Lists a folder without hidden files, editors' backups and its README.
-fn visible_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    // A regular file called `agents` or `.chime` means that there are no definitions, and is not an error.
-    if folder.ancestors().take(2).any(Path::is_file) {
-        return Ok(Vec::new());
-    }
-    let mut files = paths::sorted_children(folder)?;
-    files.retain(|path| {
-        let name = paths::file_name(path).to_lowercase();
-        !name.starts_with('.') && !name.ends_with('~') && name != "readme.md"
-    });
-    Ok(files)
-}
-
-/// Reads an agent's file, with Unix line endings. Fails unless the path leads to a file inside `allowed_root`.
-fn read_file(path: &Path, allowed_root: &Path) -> Result<String, ParseError> {
-    let target = paths::resolve_symlinks(path);
-    if !target.starts_with(allowed_root) || !target.is_file() {
-        let message = format!("it leads to {}, which is not a file that it may use", target.display());
-        return Err(ParseError::at(1, message, "put the file itself here"));
-    }
-    let decoded = text::read_with_limit(&target, MAX_FILE_BYTES)
-        .map_err(|error| ParseError::at(1, error.message, &error.hint))?;
-    Ok(text::with_unix_endings(decoded.map(|decoded| decoded.text).unwrap_or_default()))
 }

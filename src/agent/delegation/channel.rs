@@ -12,7 +12,7 @@ use parking_lot::{Mutex, RwLock};
 use super::POLL_INTERVAL;
 use crate::{
     agent::jobs::{Job, JobStore, Question, QuestionKind, State},
-    capability::{ConsentRequest, Context, LineEditorOptions, Outcome, Page, Prompt},
+    capability::{ConsentRequest, Context, LineEditorOptions, Mode, Outcome, Page, Prompt},
     error::Result,
     sys::{
         cancel::Cancel,
@@ -197,6 +197,10 @@ impl Prompt for JobChannel<'_> {
             messages.extend(self.parent_cx.prompt.take_typed_messages());
         }
         messages
+    }
+
+    fn typed_mode(&self) -> Option<Mode> {
+        self.parent_cx.prompt.typed_mode()
     }
 }
 

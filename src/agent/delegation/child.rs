@@ -7,7 +7,8 @@ use super::{
 };
 use crate::{
     agent::{
-        Agent, AgentOptions, EditPolicy, Next, SessionChoice, TurnInput, TurnPolicy, TurnReport, instructions,
+        Agent, AgentOptions, EditPolicy, Next, SessionChoice, TurnInput, TurnPolicy, TurnReport, environment,
+        instructions,
         jobs::{Job, JobSpec, JobStore, Progress, Question, QuestionKind, State},
         state,
     },
@@ -159,8 +160,9 @@ fn run_turn(job: &Job, store: &JobStore, cx: &Context) -> Result<TurnReport> {
     let is_first_turn = agent.session.messages().is_empty();
     let message = if is_first_turn { spec.task.as_str() } else { CONTINUE_MESSAGE };
     let mut input = TurnInput::typed(message);
-    if is_first_turn && let Some(note) = workspace_note(spec) {
-        input.appended.push(note.to_owned());
+    if is_first_turn {
+        input.appended.push(format!("[{}]", environment::describe(&rights, cx)?));
+        input.appended.extend(workspace_note(spec).map(str::to_owned));
     }
     input.appended.extend(cx.prompt.take_typed_messages());
     agent.run_turn(&input, &mut policy, cx)

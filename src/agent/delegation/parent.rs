@@ -161,6 +161,7 @@ impl<'a> Parent<'a> {
         let mut flags = self.flags.clone();
         flags.effort =
             if self.session.is_some() { agent.effort.or(flags.effort) } else { flags.effort.or(agent.effort) };
+        flags.max_rounds = flags.max_rounds.into_iter().chain(agent.max_rounds).min();
         let is_chosen = flags.model.is_some() || flags.tier.is_some();
         if self.session.is_some() || !is_chosen {
             flags.tier = agent.tier.or(flags.tier);
@@ -168,9 +169,9 @@ impl<'a> Parent<'a> {
                 let (backend, model) =
                     Backend::parse_backend_and_model(written, flags.backend.as_deref(), cx.settings)?;
                 let current_backend = Backend::choose(flags.backend.as_deref(), cx.settings)?.name;
-                // Only the user chooses which backend receives the code, so a project's agent file cannot change it.
-                let is_backend_fixed =
-                    agent.source == Source::Project || self.session.is_none() && flags.backend.is_some();
+                // Only the user chooses which backend receives the code, so another's agent file cannot change it.
+                let is_backend_fixed = matches!(agent.source, Source::Project | Source::Package)
+                    || self.session.is_none() && flags.backend.is_some();
                 if is_backend_fixed && backend != current_backend {
                     cx.events
                         .warn(&format!("{} stays on {current_backend}, though its file names {written}", agent.name));
@@ -212,6 +213,7 @@ impl<'a> Parent<'a> {
             match policy.subagents {
                 SubagentRule::WhenListed => is_listed(&name),
                 SubagentRule::InProjectOnly => is_in_project && is_listed(&name),
+                SubagentRule::Beside(other) => is_listed(other) || is_listed(&name),
                 SubagentRule::WhenDelegating => may_delegate,
                 SubagentRule::Never => false,
                 SubagentRule::Exclusive => true,

@@ -12,9 +12,11 @@ use crate::{
     sys::{
         clock::{self, Time},
         paths,
-        words::abbreviated_list,
+        words::{abbreviated_list, list_up_to},
     },
 };
+
+const MAX_FILES_FOR_MODEL: usize = 50;
 
 /// A job, without its result.
 #[derive(Serialize, JsonSchema)]
@@ -184,6 +186,35 @@ impl JobDetail {
         })
     }
 
+    /// Returns the job's state and report for its parent, with what the parent can do next.
+    pub fn model_text(&self) -> String {
+        let JobSummary { id, agent, state, question, patch, .. } = &self.summary;
+        let mut lines = vec![format!("[{id} {agent}: {}]", self.summary.state_label())];
+        match question {
+            Some(question) => lines.push(format!("It asks: {}", question.text)),
+            None if *state == State::Running => {
+                lines.push("You are told when it ends. jobs_wait waits for it.".to_owned())
+            }
+            None => lines.extend(Some(self.text.trim().to_owned()).filter(|text| !text.is_empty())),
+        }
+        lines.extend(self.failure.as_ref().map(|failure| format!("[It failed: {failure}]")));
+
+        let files = list_up_to(MAX_FILES_FOR_MODEL, &self.changed_files);
+        match patch.as_ref().map(|patch| (patch.state, &patch.conflicts)) {
+            None if files.is_empty() => {}
+            None | Some((PatchState::Applied, _)) => lines.push(format!("[It changed {files}.]")),
+            Some((PatchState::Discarded, _)) => lines.push(format!("[Its changes to {files} were discarded.]")),
+            Some((PatchState::Ready, _)) => {
+                lines.push(format!("[It changed {files} in its copy. jobs_apply applies that.]"))
+            }
+            Some((PatchState::Conflict, conflicts)) => lines.push(format!(
+                "[Its changes to {files} are not applied, as {} changed meanwhile. jobs_show has the diff.]",
+                list_up_to(MAX_FILES_FOR_MODEL, conflicts)
+            )),
+        }
+        lines.join("\n")
+    }
+
     /// Prints the job's reply on stdout, where a script can capture it, and then a note on its changes.
     pub fn show_result(&self, page: &mut Page) {
         if !self.text.trim().is_empty() && self.summary.state != State::Running {
@@ -234,5 +265,9 @@ impl Render for JobReport {
             Some(notice) => page.item(self.job.summary.heading() + "  ", notice),
             None => self.job.show_result(page),
         }
+    }
+
+    fn model_text(&self) -> Option<String> {
+        Some(self.job.model_text())
     }
 }

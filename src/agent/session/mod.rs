@@ -1,9 +1,10 @@
 //! Saves a conversation as a tree of entries in an append-only file.
 //!
 //! Each entry names its parent. The path from the root to the last entry is the current branch, from which the
-//! model's messages are built. `file.rs` has the format, `store.rs` finds sessions, and `tree.rs` moves between
-//! branches.
+//! model's messages are built. `file.rs` has the format, `store.rs` finds sessions, `tree.rs` moves between
+//! branches, and `compacted.rs` says which entries a summary leaves in use.
 
+mod compacted;
 mod file;
 mod store;
 mod tree;
@@ -37,12 +38,15 @@ pub enum Content {
     Model(ModelReply),
     /// The result of the tool call at index `call` in the model's last reply.
     Result { call: usize, result: ToolResult },
-    /// A summary that replaces all earlier messages. `request` and `images` are the message that was being answered.
+    /// A summary that replaces the earlier messages, except for those in the `kept` entries before it. `request` and
+    /// `images` are the message that was being answered, unless that is among them.
     Summary {
         text: String,
         request: Option<String>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         images: Vec<Image>,
+        #[serde(default)]
+        kept: usize,
     },
     /// A message to the model in the middle of a turn, from the user or from chime.
     Aside { text: String },
@@ -128,12 +132,19 @@ impl Session {
         branch
     }
 
-    /// Returns the messages to send to a model: the current branch, from its last summary on.
+    /// Returns the messages to send to a model: the last summary on the current branch, and what it does not replace.
     pub fn messages(&self) -> Vec<Message> {
-        let is_summary = |content: &Content| matches!(content, Content::Summary { .. });
-        let branch = self.branch_since(self.leaf(), is_summary);
-        let has_summary = branch.first().is_some_and(|entry| is_summary(&entry.content));
-        let mut messages = to_messages(&branch);
+        let (older, branch) = self.entries_in_use();
+        let has_summary = !older.is_empty();
+        let mut messages = to_messages(&older);
+        for message in &mut messages {
+            // These replies were signed and counted with a history that the summary has replaced.
+            if let Message::Model(exchange) = message {
+                exchange.reply.native = None;
+                exchange.reply.usage = None;
+            }
+        }
+        messages.extend(to_messages(&branch));
         mark_expired_cache(&branch, &mut messages);
 
         // A user message that is directly followed by another was never answered. A summary is sent as a user message
@@ -242,7 +253,7 @@ fn to_messages(entries: &[&Entry]) -> Vec<Message> {
                     slot.clone_from(result);
                 }
             }
-            Content::Summary { text, request, images } => {
+            Content::Summary { text, request, images, .. } => {
                 let mut summary = format!("A summary of our conversation so far:\n{text}");
                 if let Some(request) = request {
                     summary += &format!("\n\nMy latest message, which you are answering:\n{request}");

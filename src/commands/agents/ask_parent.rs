@@ -65,6 +65,10 @@ impl Capability for AskParent {
 }
 
 impl Render for Report {
+    fn model_text(&self) -> Option<String> {
+        Some(self.answer.clone().unwrap_or("[The question is sent. Its answer is your next message.]".to_owned()))
+    }
+
     fn text(&self, page: &mut Page) {
         if let Some(answer) = &self.answer {
             page.paragraph(answer);

@@ -6,8 +6,9 @@ use serde::Serialize;
 use crate::{
     agent::definition::{BadFile, Definition},
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
-    error::{Code, Error, Result},
-    sys::words::{count, first_line},
+    commands::bad_files,
+    error::Result,
+    sys::words::first_line,
 };
 
 /// List the project's agents, your own and the built-in ones; exit 3 if an agent file is invalid
@@ -40,15 +41,7 @@ impl Capability for List {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        if self.bad_files.is_empty() {
-            return Verdict::Yes;
-        }
-        let message = format!("cannot use {}", count(self.bad_files.len(), "agent file"));
-        Verdict::Incomplete(Error::new(
-            Code::Incomplete,
-            message,
-            "the report gives each one's line; the other agents work",
-        ))
+        bad_files::verdict(&self.bad_files, "agent")
     }
 
     fn text(&self, page: &mut Page) {
@@ -60,10 +53,6 @@ impl Render for Report {
             [agent.name.strong(), mode, model.as_deref().unwrap_or("-").plain(), source, description]
         };
         page.table(["AGENT", "MODE", "MODEL", "FROM", "DESCRIPTION"], self.agents.iter().map(cells));
-        for BadFile { error, .. } in &self.bad_files {
-            page.gap();
-            page.item("bad  ".bad(), &error.message);
-            page.item("     hint: ".faint(), &error.hint);
-        }
+        bad_files::show(page, &self.bad_files);
     }
 }

@@ -16,9 +16,5 @@ use crate::{
 /// Loads the agent definitions for the current project. A subagent in a copy gets those of the user's own project.
 fn load_definitions(cx: &Context) -> Result<AgentDefinitions> {
     cx.authorize(Action::Search, "read the agents' files", "chime agents")?;
-    let project = match cx.rights {
-        Some(rights) => rights.path_policy.project().to_owned(),
-        None => permissions::project_root(cx)?,
-    };
-    AgentDefinitions::load(Some(&project), cx.settings, cx.catalog)
+    AgentDefinitions::load(Some(&permissions::own_project_root(cx)?), cx.settings, cx.catalog)
 }

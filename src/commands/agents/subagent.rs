@@ -13,7 +13,7 @@ use crate::{
     },
     capability::{Capability, Context, Effect, Mode, Page, Render, SubagentRule, ToolPolicy, Verdict},
     error::{Code, Error, Result},
-    sys::jsonc,
+    sys::{jsonc, words},
     workspace::permissions::PermissionArgs,
 };
 
@@ -25,8 +25,8 @@ type JsonList = Vec<Value>;
 
 /// Delegate to subagents; each sees only its task and returns a report
 ///
-/// Give `agent` and `task`, or `tasks`, or `chain`. Subagents that edit in parallel get a copy each, and each patch is
-/// applied whole or not at all. The jobs group has tools to wait, reply, steer, stop and apply.
+/// Give agent and task, or tasks, or chain. Those that edit in parallel get a copy each, whose patch is applied whole or
+/// not at all.
 #[derive(clap::Args)]
 #[command(hide = true)]
 pub struct Subagent {
@@ -37,11 +37,11 @@ pub struct Subagent {
     #[arg(allow_hyphen_values = true)]
     task: Option<String>,
 
-    /// Up to 8 of {agent, task}, run in parallel
+    /// Up to 8, in parallel
     #[arg(long, value_name = "JSON", value_parser = parse_list)]
     tasks: Option<JsonList>,
 
-    /// Up to 8 of {agent, task}, in order; each gets the previous report, at {previous} or at its end
+    /// Up to 8, in order; each gets the previous report, at {previous} or its end
     #[arg(long, value_name = "JSON", value_parser = parse_list)]
     chain: Option<JsonList>,
 
@@ -49,7 +49,7 @@ pub struct Subagent {
     #[arg(long)]
     isolate: bool,
 
-    /// Return at once; the parent is told when a job ends. Cannot go with --chain
+    /// Return at once, and be told when a job ends
     #[arg(long)]
     background: bool,
 
@@ -84,6 +84,8 @@ impl Capability for Subagent {
     const NAME: &'static str = "subagent";
     const EFFECT: Effect = Effect::Edit;
     const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only().parallel().subagents(SubagentRule::WhenDelegating);
+    const SECONDARY: &'static [&'static str] = &["isolate", "mission"];
+    const ITEM_FIELDS: &'static [&'static str] = &["agent", "task"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Delegate a task from the command line", "chime subagent scout 'map the parser'")];
     type Report = Report;
@@ -205,5 +207,13 @@ impl Render for Report {
             page.line(job.summary.heading());
             job.show_result(page);
         }
+    }
+
+    fn model_text(&self) -> Option<String> {
+        let mut parts: Vec<String> = self.jobs.iter().map(JobDetail::model_text).collect();
+        if self.not_started > 0 {
+            parts.push(format!("[{} of the chain never started.]", words::count(self.not_started, "step")));
+        }
+        Some(parts.join("\n\n"))
     }
 }

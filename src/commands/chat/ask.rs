@@ -26,6 +26,10 @@ pub struct Ask {
     #[arg(long)]
     stdin: bool,
 
+    /// Print each event as a line of JSON as it happens, and the report as the last line
+    #[arg(long)]
+    events: bool,
+
     #[command(flatten)]
     attach_args: AttachArgs,
 
@@ -59,7 +63,7 @@ pub fn read_message(words: &[String], attaches_stdin: bool, cx: &Context) -> Res
         return Ok(TurnInput::typed(&read_stdin(cx)?));
     }
     let appended = if attaches_stdin { vec![read_stdin(cx)?] } else { Vec::new() };
-    Ok(TurnInput { typed, appended, images: Vec::new() })
+    Ok(TurnInput { typed, appended, ..TurnInput::default() })
 }
 
 fn read_stdin(cx: &Context) -> Result<String> {

@@ -2,7 +2,10 @@
 
 use super::SessionArgs;
 use crate::{
-    agent::chat::repl::{self, Report},
+    agent::{
+        TurnInput,
+        chat::repl::{self, Report},
+    },
     capability::{Capability, Context, Effect, ToolPolicy},
     error::{Code, Error, Result},
 };
@@ -31,6 +34,6 @@ impl Capability for Chat {
         if cx.is_json {
             return Err(Error::new(Code::Usage, "`chat` is interactive, and has no --json", "use `chime ask --json`"));
         }
-        repl::run(self.session_args.start_agent(cx)?, None, Vec::new(), cx)
+        repl::run(self.session_args.start_agent(cx)?, None, TurnInput::default(), cx)
     }
 }

@@ -79,6 +79,9 @@ impl Capability for Commit {
         self.authorize(&changes, cx)?;
 
         let commit = commit::create(&root, &paths, &self.message, cx.cancel)?;
+        if cx.is_in_conversation {
+            cx.events.inform(&format!("committed {}; git's hooks were not run", commit.get(..7).unwrap_or_default()));
+        }
         let files = changes.into_iter().map(|change| change.file).collect();
         Ok(Report { commit, files, hooks_ran: false })
     }

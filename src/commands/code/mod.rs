@@ -1,6 +1,7 @@
-//! `chime code`, `undo` and `redo`, and the coding agent's tools `shell`, `commit`, `todo`, `show-plan` and
-//! `request-network-access`.
+//! `chime code`, `undo` and `redo`, and the coding agent's tools for commands, git, its to-do list and its plan.
 
+pub mod background;
+pub mod branch;
 pub mod commit;
 pub mod network;
 pub mod plan;

@@ -32,7 +32,7 @@ pub struct Report {
 impl Capability for RequestNetworkAccess {
     const NAME: &'static str = "request-network-access";
     const EFFECT: Effect = Effect::Record;
-    const TOOL: ToolPolicy = ToolPolicy::up_front().coding_only();
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().coding_only();
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("Outside a session, check whether the settings grant a host", "chime request-network-access pypi.org")];
     type Report = Report;

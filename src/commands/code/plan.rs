@@ -8,6 +8,7 @@ use crate::{
     capability::{Capability, Context, Effect, Mode, Page, Render, SubagentRule, ToolPolicy},
     error::{Code, Error, Result},
     sys::text::escape_invisible,
+    workspace::command,
 };
 
 /// In plan mode, show the user a plan; if they accept it, the mode becomes build
@@ -52,7 +53,7 @@ impl Capability for ShowPlan {
         // The user's consent covers only the text that they accepted, so a different plan returns to plan mode.
         if state.accepted_plan.as_ref().is_some_and(|accepted| *accepted != report.plan) {
             state.accepted_plan = None;
-            rights.grants().mode = Mode::Plan;
+            command::switch_mode(Mode::Plan, rights, cx);
         }
 
         if rights.mode() != Mode::Plan {
@@ -80,6 +81,15 @@ impl Capability for ShowPlan {
 }
 
 impl Render for Report {
+    fn model_text(&self) -> Option<String> {
+        Some(match (&self.feedback, self.accepted, self.mode) {
+            (Some(feedback), ..) => format!("The mode is still plan. The person says: {feedback}"),
+            (None, true, _) => "The person has accepted the plan. The mode is build.".to_owned(),
+            (None, false, Some(Mode::Plan)) => "The plan is shown. The mode is still plan.".to_owned(),
+            (None, false, _) => "The plan is shown. Outside plan mode it needs no consent, so go on.".to_owned(),
+        })
+    }
+
     fn text(&self, page: &mut Page) {
         page.block("  ", &escape_invisible(&self.plan));
     }

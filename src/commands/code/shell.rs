@@ -5,37 +5,51 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::background;
 use crate::{
     agent::truncate,
-    capability::{Caller, Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
+    capability::{Caller, Capability, Context, Effect, Page, Render, Rights, ToolPolicy, Verdict},
     config::SHELL_TIMEOUT,
-    error::{Error, Result},
-    sys::{clock, env, text::strip_escapes},
+    error::{Code, Error, Result},
+    sys::{clock, text::strip_escapes},
     workspace::{
         command,
         permissions::PermissionArgs,
-        sandbox::{CommandOutput, ShellCommand},
+        sandbox::{BackgroundCommands, BackgroundState, BackgroundStatus, CommandOutput, SearchPath, ShellCommand},
     },
 };
 
+/// The longest time limit that a model may ask for. A larger number is a time in milliseconds, given from habit.
+const MAX_MODEL_TIMEOUT: Duration = Duration::from_secs(3600);
+/// How long the start of a background command waits for its first output, or for an early failure.
+const START_PATIENCE: Duration = Duration::from_secs(2);
+
 /// Run a shell command in the project's sandbox; exit 1 if it fails
 ///
-/// It can write to the project, $TMPDIR and private package caches, but not to any .git, so clone into $TMPDIR. It can
-/// reach only granted hosts, and has no stdin. Leftover processes are killed.
+/// Each command starts afresh, with no stdin. It can write to the project, $TMPDIR and private package caches, but not to
+/// .git. It reaches only granted hosts, and has its own localhost. Long output is cut, and saved whole to a file.
 #[derive(clap::Args)]
 pub struct Shell {
-    /// The command for bash, as one string
+    /// The command for bash
     command: String,
 
-    /// The command's time limit [default: 5m]
+    /// The time limit, in seconds or such as 10m [default: 5m]
     #[arg(long, value_name = "TIME", value_parser = clock::parse_duration)]
     timeout: Option<Duration>,
+
+    /// Keep it running with no time limit, as for a server, whose ports later commands reach
+    #[arg(long, hide = true)]
+    background: bool,
+
+    /// Ask the person to run it outside the sandbox, if it cannot work inside
+    #[arg(long, hide = true, conflicts_with = "background")]
+    outside: bool,
 
     #[command(flatten)]
     permissions: PermissionArgs,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// The exit code, or null if the command timed out or was stopped. If a signal ended the command, this is 128 plus the signal's number.
@@ -55,6 +69,12 @@ pub struct Report {
     /// failed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     set_aside: Vec<String>,
+    /// The state of a command that a model has started in the background.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    background: Option<BackgroundStatus>,
+    /// Whether the model has a tool with which to ask for the blocked hosts.
+    #[serde(skip)]
+    may_request_hosts: bool,
 }
 
 impl Capability for Shell {
@@ -79,25 +99,46 @@ impl Capability for Shell {
         };
         let cx = &cx.with_rights(rights);
 
-        let timeout = self.timeout.map_or_else(|| cx.settings.get(&SHELL_TIMEOUT), Ok)?;
-        let shell = env::find_on_path("bash").next().unwrap_or("/bin/sh".into());
-        let words = vec![shell.into(), "-c".into(), "--".into(), self.command.clone().into()];
-        let job = ShellCommand { argv: words, folder: cx.folder, merges_output: false };
-        let (CommandOutput { output, blocked_hosts, set_aside }, sandboxed) =
-            command::run(&job, &self.command, rights, cx.control(timeout), cx)?;
+        if self.background {
+            return self.start_in_background(rights, cx);
+        }
+        if cx.is_in_conversation && self.timeout.is_some_and(|timeout| timeout > MAX_MODEL_TIMEOUT) {
+            let message = "that timeout is over an hour, as a bare number is in seconds";
+            return Err(Error::new(Code::Usage, message, "give one such as 120 or 10m, or use --background"));
+        }
+
+        let control = cx.control(self.timeout.map_or_else(|| cx.settings.get(&SHELL_TIMEOUT), Ok)?);
+        let job = ShellCommand {
+            merges_output: cx.is_in_conversation,
+            search_path: SearchPath::VenvFirst,
+            ..ShellCommand::in_shell(&self.command, cx.folder)
+        };
+        let (CommandOutput { output, blocked_hosts, set_aside }, sandboxed) = if self.outside {
+            (command::run_outside(&job, &self.command, rights, control, cx)?, false)
+        } else {
+            command::run(&job, &self.command, rights, control, cx)?
+        };
+        // A process keeps merged streams as its stderr, and a reader of the report looks for them in `stdout`.
+        let (stdout, stderr) = if job.merges_output {
+            (&output.stderr_tail, &output.stdout)
+        } else {
+            (&output.stdout, &output.stderr_tail)
+        };
 
         let exit_code = output.exit_code();
         let stopped = cx.cancel.is_requested() && exit_code != Some(0);
         let report = Report {
             exit_code,
-            stdout: text_for_caller(&output.stdout, cx),
-            stderr: text_for_caller(&output.stderr_tail, cx),
+            stdout: text_for_caller(stdout, cx),
+            stderr: text_for_caller(stderr, cx),
             timed_out: exit_code.is_none() && !stopped,
             stopped,
             duration_ms: clock::millis(output.elapsed),
             sandboxed,
             blocked_hosts,
             set_aside,
+            background: None,
+            may_request_hosts: rights.has_tool("request_network_access"),
         };
         if cx.caller != Caller::User {
             report.announce_problems(cx);
@@ -106,10 +147,28 @@ impl Capability for Shell {
     }
 }
 
+impl Shell {
+    fn start_in_background(&self, rights: &Rights, cx: &Context) -> Result<Report> {
+        if !cx.is_in_conversation {
+            let message = "a background command ends with its session, and this call has none";
+            return Err(Error::new(Code::Usage, message, "leave out --background"));
+        }
+        let (id, sandboxed) = command::start_in_background(&self.command, cx.folder, rights, cx)?;
+        let status =
+            background::shortened(cx.state.get::<BackgroundCommands>().read(id, START_PATIENCE, cx.cancel)?, cx);
+        if status.state == BackgroundState::Running {
+            cx.events.inform(&format!("  running in the background as {id}"));
+        }
+        let report = Report { exit_code: status.exit_code, sandboxed, background: Some(status), ..Report::default() };
+        report.announce_problems(cx);
+        Ok(report)
+    }
+}
+
 /// Decodes a command's output. For a tool call, also removes its colours and shortens it.
 fn text_for_caller(bytes: &[u8], cx: &Context) -> String {
     let text = String::from_utf8_lossy(bytes);
-    if cx.caller == Caller::User { text.into_owned() } else { truncate::stream(&strip_escapes(&text), cx.settings) }
+    if cx.caller == Caller::User { text.into_owned() } else { truncate::stream(&strip_escapes(&text), cx) }
 }
 
 impl Report {
@@ -148,7 +207,30 @@ impl Render for Report {
         if self.stopped {
             return Verdict::Incomplete(Error::interrupted());
         }
+        if let Some(status) = &self.background {
+            return (status.state == BackgroundState::Running || status.exit_code == Some(0)).into();
+        }
         (self.exit_code == Some(0) && self.set_aside.is_empty()).into()
+    }
+
+    fn model_text(&self) -> Option<String> {
+        if let Some(status) = &self.background {
+            return Some(background::describe(status));
+        }
+        let mut lines = vec![self.stdout.trim_end().to_owned()];
+        lines.retain(|output| !output.is_empty());
+        match self.exit_code {
+            Some(0) if lines.is_empty() => lines.push("[Exit code 0, and no output.]".to_owned()),
+            Some(0) => {}
+            Some(code) => lines.push(format!("[Exit code {code}.]")),
+            None if self.timed_out => lines.push(format!(
+                "[It timed out after {} s, and was ended. Raise timeout, or use background.]",
+                self.duration_ms / 1000
+            )),
+            None => {}
+        }
+        lines.extend(background::sandbox_notes(&self.blocked_hosts, &self.set_aside, self.may_request_hosts));
+        Some(lines.join("\n"))
     }
 
     fn text(&self, page: &mut Page) {

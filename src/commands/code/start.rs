@@ -1,5 +1,7 @@
 //! `chime code`: has a model edit the project, for one task or in a conversation.
 
+use std::path::Path;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -9,6 +11,7 @@ use crate::{
         chat::repl,
         coder::{self, Coder, plans::Plans},
         delegation::{DelegationState, notifications},
+        extensions,
         jobs::{JobStore, MissionId},
     },
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy, Verdict},
@@ -17,7 +20,8 @@ use crate::{
         index,
     },
     error::{self, Error, Result},
-    sys::paths,
+    llm::route,
+    sys::path_spelling,
     workspace::permissions::PermissionArgs,
 };
 
@@ -29,12 +33,20 @@ use crate::{
 #[derive(clap::Args)]
 #[command(mut_arg("max_rounds", |arg| arg.help("The most model calls that one turn may make [default: 50]")))]
 pub struct Code {
-    /// The task, or `-` to read it from stdin
+    /// The task, a custom command such as /init, or `-` to read it from stdin
     task: Vec<String>,
 
     /// Append stdin to the task
     #[arg(long, requires = "task")]
     stdin: bool,
+
+    /// Stay open after the task, as a conversation
+    #[arg(long, short, conflicts_with_all = ["stdin", "events"])]
+    interactive: bool,
+
+    /// Print each event as a line of JSON as it happens, and the report as the last line
+    #[arg(long, requires = "task")]
+    events: bool,
 
     /// Run the project's gate after the edits, and send a failure back to the model; exit 1 if it still fails
     #[arg(long)]
@@ -74,11 +86,13 @@ impl Capability for Code {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        if self.task.is_empty() && cx.is_json {
+        let is_conversation = self.task.is_empty() || self.interactive;
+        if is_conversation && cx.is_json {
+            let (reason, hint) = if self.interactive { ("-i", "leave out -i") } else { ("no task", "give it a task") };
             return Err(Error::new(
                 error::Code::Usage,
-                "`code` with no task is interactive, and has no --json",
-                "give it a task",
+                format!("`code` with {reason} is interactive, and has no --json"),
+                hint,
             ));
         }
 
@@ -89,30 +103,36 @@ impl Capability for Code {
             cx.state.get::<DelegationState>().position().mission = Some(mission);
         }
         let gate = self.verify.then(|| coder::find_gate(&rights, cx)).transpose()?;
-        let start_subfolder = paths::canonical_or_same(cx.folder)
-            .strip_prefix(&rights.path_policy.root)
-            .map(paths::to_text)
-            .unwrap_or_default();
+        let start_folder = path_spelling::stored_path(cx.folder);
+        let subfolder = start_folder.strip_prefix(&rights.path_policy.root).unwrap_or(Path::new(""));
 
         let cx = &cx.in_project(&rights);
         let mut agent = self.session_args.start_agent(cx)?;
         let is_resumed = agent.session().path().exists();
-        let mut coder = Coder::open(&rights, gate, is_resumed, cx)?;
-        if !start_subfolder.is_empty() {
-            coder.notifications.push(format!("The person started you in {start_subfolder}/."));
-        }
+        let mut coder = Coder::open(&rights, subfolder, gate, is_resumed, cx)?;
 
         index::watch::keep_fresh_during(&rights.path_policy.root, cx, || {
-            if self.task.is_empty() {
+            let input = TurnInput { images, ..ask::read_message(&self.task, self.stdin, cx)? };
+            if is_conversation {
                 cx.state.get::<Plans>().state().is_conversation = true;
-                return repl::run(agent, Some(coder), images, cx).map(Report::Conversation);
+                return repl::run(agent, Some(coder), input, cx).map(Report::Conversation);
             }
             agent.mention_ignored_key(cx);
-            let input = TurnInput { images, ..ask::read_message(&self.task, self.stdin, cx)? };
+            warn_of_unknown_command(&input.typed, &coder, cx);
             let report = coder.turn(&mut agent, input, cx);
             notifications::report_unfinished(agent.session().id(), cx);
             report.map(Report::Turn)
         })
+    }
+}
+
+/// Warns if a task starts like a custom command that does not exist. It is still sent, because it may start with a path.
+fn warn_of_unknown_command(task: &str, coder: &Coder, cx: &Context) {
+    let Some(word) = task.split_whitespace().next() else { return };
+    let looks_like_command = word.strip_prefix('/').is_some_and(extensions::is_valid_name) && !Path::new(word).exists();
+    let is_known = coder.commands.find(task).is_some() || coder.commands.bad_file_for(task).is_some();
+    if looks_like_command && !is_known && route::parse_tier_prefix(task).is_none() {
+        cx.events.warn(&format!("no custom command is called {word}, so the task is sent as it is"));
     }
 }
 

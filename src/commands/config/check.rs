@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    agent::definition::AgentDefinitions,
+    agent::{
+        definition::AgentDefinitions,
+        extensions::{Root, commands::CustomCommands, hooks::HookFile, skills::Skills},
+    },
     capability::{Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
     config::{BACKEND, Keys},
     error::{Error, Result},
@@ -51,7 +54,7 @@ impl Capability for Check {
         report.add_projects(&registry, cx);
         report.problems.extend(model_problems(cx));
         report.add_servers(cx);
-        report.add_agents(cx);
+        report.add_extensions(cx);
         Ok(report)
     }
 }
@@ -104,7 +107,7 @@ impl Report {
         }
     }
 
-    fn add_agents(&mut self, cx: &Context) {
+    fn add_extensions(&mut self, cx: &Context) {
         if cx.settings.home().is_err() {
             return;
         }
@@ -113,8 +116,15 @@ impl Report {
                 self.warnings.extend(agents.bad_files.iter().map(|file| file.error.message.clone()));
                 self.warnings.extend(agents.warnings);
             }
-            Err(error) => self.add_warnings(Err(error)),
+            Err(error) => return self.add_warnings(Err(error)),
         }
+
+        let roots = Root::all(git::enclosing_root(cx.folder), cx.settings).unwrap_or_default();
+        let skills = Skills::from_roots(&roots);
+        let commands = CustomCommands::load(&roots, &skills);
+        let hook_problems = roots.iter().flat_map(HookFile::read_all).flat_map(|file| file.problems);
+        let bad_files = skills.bad_files.into_iter().chain(commands.bad_files).chain(hook_problems);
+        self.warnings.extend(bad_files.map(|file| file.error.message));
     }
 }
 

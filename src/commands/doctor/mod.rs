@@ -213,7 +213,7 @@ impl Doctor {
             }
         }
         let is_secret = |id: &FindingId| matches!(id, FindingId::Secrets | FindingId::SecretsHistory);
-        ids.retain(|id| !self.only.contains(id) && !(is_secret(id) && self.scope() != Scope::Tracked));
+        ids.retain(|id| !self.only.contains(id) && (!is_secret(id) || self.scope() == Scope::Tracked));
         Ok(ids)
     }
 

@@ -82,4 +82,15 @@ impl Render for Report {
         }
         scope::warn_not_searched(page, &self.not_searched);
     }
+
+    fn model_text(&self) -> Option<String> {
+        let mut lines = self.files.clone();
+        if self.total == 0 {
+            lines.push("No files match.".to_owned());
+        } else if self.total > self.files.len() {
+            lines.push(format!("[{} files match in all. Narrow the search, or raise limit.]", self.total));
+        }
+        lines.extend(scope::notes_for_model(&self.not_searched));
+        Some(lines.join("\n"))
+    }
 }

@@ -115,7 +115,7 @@ impl Capability for Grep {
                 let path = lines::display_path(file, cx);
                 let within_limit = &matches[..matches.len().min(remaining_matches)];
                 let indices = with_context(within_limit, context_lines, document.line_count());
-                let overhead_bytes = path.len() + LINE_OVERHEAD_BYTES;
+                let overhead_bytes = path.len() + if cx.is_in_conversation { 1 } else { LINE_OVERHEAD_BYTES };
                 let shown: Vec<AnchoredLine> = indices
                     .iter()
                     .map_while(|index| budget.fit(document.anchored_line(*index), MODEL_LINE_CHARS, overhead_bytes))
@@ -161,5 +161,26 @@ impl Render for Report {
             lines::show_line(page, label + "  ", line);
         }
         scope::warn_not_searched(page, &self.not_searched);
+    }
+
+    fn model_text(&self) -> Option<String> {
+        let has_context = self.lines.iter().any(|found| found.context);
+        let mut texts = Vec::new();
+        for in_file in self.lines.chunk_by(|found, next| found.path == next.path) {
+            texts.push(in_file[0].path.clone());
+            let anchored = in_file.iter().map(|found| &found.line);
+            texts.extend(if has_context {
+                lines::for_model(anchored)
+            } else {
+                anchored.map(lines::model_line).collect()
+            });
+        }
+        if self.more {
+            texts.push("[There are more matches. Narrow the search, or raise limit.]".to_owned());
+        } else if texts.is_empty() {
+            texts.push("No matches.".to_owned());
+        }
+        texts.extend(scope::notes_for_model(&self.not_searched));
+        Some(texts.join("\n"))
     }
 }

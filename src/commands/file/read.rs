@@ -128,4 +128,16 @@ impl Render for Report {
             lines::show_line(page, "".plain(), line);
         }
     }
+
+    fn model_text(&self) -> Option<String> {
+        let mut lines = lines::for_model(&self.lines);
+        match (&self.image, self.next_offset) {
+            (Some(ImageReport { width, height, .. }), _) => lines.push(format!("[An image of {width} × {height}.]")),
+            (None, Some(next)) => lines.push(format!("[{} lines in all; go on with offset {next}.]", self.total_lines)),
+            (None, None) if self.total_lines == 0 => lines.push("[The file is empty.]".to_owned()),
+            (None, None) => {}
+        }
+        lines.extend(self.encoding.map(|encoding| format!("[The file is in {encoding}, which an edit keeps.]")));
+        Some(lines.join("\n"))
+    }
 }

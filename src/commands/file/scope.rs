@@ -10,7 +10,10 @@ use crate::{
     capability::{Access, Caller, Context, Mode, Page, Verdict},
     config::PathAccess,
     error::{Code, Error, Result},
-    sys::{text, words::abbreviated_list},
+    sys::{
+        text,
+        words::{abbreviated_list, count},
+    },
     workspace::{
         edit::{
             search::Globs,
@@ -99,4 +102,8 @@ pub fn warn_not_searched(page: &mut Page, not_searched: &[NotSearched]) {
     for group in not_searched {
         page.write_stderr(&format!("warning: {}\n", text::escape_unprintable(&group.describe())));
     }
+}
+
+pub fn notes_for_model(not_searched: &[NotSearched]) -> impl Iterator<Item = String> {
+    not_searched.iter().map(|group| format!("[{} {}]", count(group.total, "path"), group.describe()))
 }

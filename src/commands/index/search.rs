@@ -79,6 +79,7 @@ impl Capability for Search {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand().up_front_when_coding().open_world();
     const PEOPLE_ONLY: &'static [&'static str] = &["more", "ranking", "embeddings"];
+    const SECONDARY: &'static [&'static str] = &["limit", "include_tag", "exclude_tag", "all", "project"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Find code by what it does", "chime index search 'retry a failed upload'"),
         (
@@ -280,6 +281,12 @@ impl Search {
 impl Render for Report {
     fn verdict(&self) -> Verdict {
         self.failure.clone().map_or((!self.hits.is_empty()).into(), Verdict::Incomplete)
+    }
+
+    fn model_text(&self) -> Option<String> {
+        let hits = if self.hits.is_empty() { "No matches.\n".to_owned() } else { Page::plain(&|page| self.text(page)) };
+        let notices: String = self.notices.iter().map(|notice| format!("[For the person: {notice}]\n")).collect();
+        Some((hits + &notices).trim_end().to_owned())
     }
 
     fn text(&self, page: &mut Page) {

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::json;
 
 use crate::{
     capability::{Caller, Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
@@ -96,5 +97,18 @@ impl Render for Report {
 
     fn text(&self, page: &mut Page) {
         render_result(page, &self.result);
+    }
+
+    fn model_text(&self) -> Option<String> {
+        let ToolResult { content, structured_content, is_error, .. } = &self.result;
+        let mut lines = Vec::new();
+        if *is_error {
+            lines.push("[The tool says that it failed.]".to_owned());
+        }
+        lines.extend(content.iter().map(|block| block.text().map_or_else(|| json!(block).to_string(), str::to_owned)));
+        if !structured_content.is_null() {
+            lines.push(structured_content.to_string());
+        }
+        Some(lines.join("\n"))
     }
 }

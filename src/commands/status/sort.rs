@@ -32,7 +32,7 @@ impl SortKey {
             Self::Path => rows.sort_by(|left, right| left.path.cmp(&right.path)),
             Self::Tag => rows.sort_by_cached_key(|row| {
                 let tag = row.data.as_ref().and_then(|status| status.tags.first());
-                (tag.is_none(), tag.map(|tag| fold_case(tag)))
+                (tag.is_none(), tag.map(fold_case))
             }),
             Self::Commit => {
                 rows.sort_by_key(|row| Reverse(git(row).and_then(|git| Some(git.last_commit.as_ref()?.committed_at))))

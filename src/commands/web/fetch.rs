@@ -54,8 +54,9 @@ pub struct Report {
 impl Capability for Fetch {
     const NAME: &'static str = "web fetch";
     const EFFECT: Effect = Effect::Read;
-    const TOOL: ToolPolicy = ToolPolicy::on_demand().open_world();
+    const TOOL: ToolPolicy = ToolPolicy::on_demand().up_front_when_coding().open_world();
     const PEOPLE_ONLY: &'static [&'static str] = &["whole"];
+    const SECONDARY: &'static [&'static str] = &["timeout"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Read a page", "chime web fetch https://semver.org"),
         ("Save all of a PDF's text", "chime web fetch https://example.com/paper.pdf --whole > paper.txt"),
@@ -117,6 +118,20 @@ fn parse_user_url(input: &str) -> Result<Url> {
 }
 
 impl Render for Report {
+    fn model_text(&self) -> Option<String> {
+        let mut lines = Vec::new();
+        lines.extend(self.title.as_ref().map(|title| format!("Title: {title}")));
+        if self.final_url != self.url {
+            lines.push(format!("Redirected to: {}", self.final_url));
+        }
+        let is_blank = self.text.trim().is_empty();
+        lines.push(
+            if is_blank { "[The page has no text; it may need JavaScript.]" } else { self.text.trim_end() }.to_owned(),
+        );
+        lines.extend(self.next_page.map(|next| format!("[{} pages in all; go on with page {next}.]", self.pages)));
+        Some(lines.join("\n"))
+    }
+
     fn text(&self, page: &mut Page) {
         page.untrusted_text(&self.text);
         if self.text.trim().is_empty() && self.format == Format::Html {

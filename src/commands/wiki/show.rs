@@ -38,6 +38,10 @@ impl Capability for Show {
 }
 
 impl Render for Report {
+    fn model_text(&self) -> Option<String> {
+        Some(self.text.clone())
+    }
+
     fn text(&self, page: &mut Page) {
         page.untrusted_text(&self.text);
     }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::sys::{clock, process::Output, redact, text, words::display_as_json};
+use crate::sys::{clock, process::Output, redact, words::display_as_json};
 
 const MAX_TAIL_LINES: usize = 20;
 const MAX_LINE_CHARS: usize = 1000;
@@ -49,7 +49,7 @@ impl GateRun {
 
 impl From<Output> for GateRun {
     fn from(output: Output) -> Self {
-        let plain_text = text::strip_escapes(&String::from_utf8_lossy(&output.stderr_tail));
+        let plain_text = output.merged_text();
         Self {
             outcome: match output.status {
                 None => GateOutcome::Timeout,

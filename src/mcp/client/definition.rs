@@ -185,7 +185,7 @@ impl Definition {
 
         let values = self.headers_or_env().values().map(LenientString::as_str);
         let texts = self.command_line().chain(values).chain(self.url.as_deref()).chain(self.cwd.as_deref());
-        let reads = texts.flat_map(variables::referenced_in).collect();
+        let reads = texts.flat_map(variables::referenced_in).filter(|name| !variables::is_built_in(name)).collect();
         Summary { target, given, reads, cwd: self.cwd.clone() }
     }
 }

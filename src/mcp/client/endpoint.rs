@@ -107,6 +107,9 @@ impl Resolver<'_> {
 
     /// Expands the variables in `text`, and adds their values to `secrets`.
     fn expand(&self, text: &str, secrets: &mut Vec<String>) -> Result<String> {
+        if text.contains("${input:") {
+            return Err(self.unusable("chime cannot ask for an `${input:…}`; write `${NAME}`, and set that variable"));
+        }
         variables::expand(text, |name, default| {
             if let Some(value) = (self.read_variable)(name)? {
                 if variables::may_be_secret(name) {

@@ -1,4 +1,4 @@
-//! Reads the servers that the user's `mcp.json` and a project's `.mcp.json` define, and edits the user's file.
+//! Reads the servers that the user's `mcp.json`, their packages and a project's `.mcp.json` define, and edits the user's file.
 
 use std::{
     mem,
@@ -12,9 +12,13 @@ use super::{
     Definition, Summary,
     endpoint::{Endpoint, Resolver},
     hash::hash_json,
+    variables,
 };
 use crate::{
-    config::{Keys, Settings},
+    config::{
+        Keys, Settings,
+        extensions::{PACKAGE_VARIABLES, PackageRecord},
+    },
     error::{Code, Error, Result},
     mcp::messages::Object,
     project::git,
@@ -54,6 +58,10 @@ pub struct Server {
     pub is_from_project: bool,
     /// The folder against which relative paths in the definition are resolved.
     base_folder: PathBuf,
+    /// The root of the current project.
+    project_folder: PathBuf,
+    /// Whether the definition comes from a package, whose folder is then `base_folder`.
+    is_from_package: bool,
     /// The server's entry, as it is written.
     entry: Value,
     /// The unknown keys at the top level of the file. Only the first server has them, so that they are reported once.
@@ -80,15 +88,28 @@ impl Server {
         warnings
     }
 
-    /// Returns whether the server is a program that a project defines, or that starts in a relative `cwd`.
+    /// Returns whether the server is a program that a project defines, that lies in the project, or that starts there.
     pub fn may_run_project_code(&self) -> bool {
         let Ok(definition) = self.definition() else { return false };
-        let has_relative_cwd = definition.cwd.is_some_and(|cwd| !cwd.starts_with(['/', '~']));
-        definition.command.is_some() && (self.is_from_project || has_relative_cwd)
+        let is_in_package = |path: &str| self.is_from_package && !path.starts_with(['/', '~']);
+        let names_project = |text: &str| {
+            variables::referenced_in(text).iter().any(|name| variables::PROJECT_FOLDER.contains(&name.as_str()))
+        };
+        let starts_in_project = definition
+            .cwd
+            .as_deref()
+            .is_some_and(|cwd| names_project(cwd) || !(cwd.starts_with(['/', '~']) || is_in_package(cwd)));
+        let runs_project_file = definition.command_line().take(2).any(names_project);
+        definition.command.is_some() && (self.is_from_project || starts_in_project || runs_project_file)
     }
 
     pub fn summary(&self) -> Result<Summary> {
         Ok(self.definition()?.summary(self.is_from_project))
+    }
+
+    /// Returns the summary with the whole command line, for a server that the user is about to judge.
+    pub fn unmasked_summary(&self) -> Result<Summary> {
+        Ok(self.definition()?.summary(true))
     }
 
     /// Returns the hash of the whole entry, including unknown keys.
@@ -108,8 +129,8 @@ impl Server {
             server_name: &self.name,
             // The user's server starts in the home folder. In a repository, `npx` or `python -m` could run that
             // repository's code instead of the server.
-            default_cwd: if self.is_from_project { "." } else { "~" },
-            read_variable: &|name| match env::text(name) {
+            default_cwd: if self.is_from_project || self.is_from_package { "." } else { "~" },
+            read_variable: &|name| match self.built_in_variable(name, settings).or_else(|| env::text(name)) {
                 Some(value) => Ok(Some(value.trim().to_owned())),
                 None => Ok(Keys::load(settings)?.get(name)),
             },
@@ -117,6 +138,24 @@ impl Server {
         };
         resolver.resolve(&definition)
     }
+
+    fn built_in_variable(&self, name: &str, settings: &Settings) -> Option<String> {
+        match name {
+            "workspaceFolderBasename" => Some(paths::file_name(&self.project_folder)),
+            "userHome" => settings.home().ok().map(paths::to_text),
+            "pathSeparator" => Some("/".to_owned()),
+            _ if variables::PROJECT_FOLDER.contains(&name) => Some(paths::to_text(&self.project_folder)),
+            _ if PACKAGE_VARIABLES.contains(&name) && self.is_from_package => Some(paths::to_text(&self.base_folder)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    User,
+    Package,
+    Project,
 }
 
 /// The servers that are configured for one folder. Each method reads the files again.
@@ -132,9 +171,44 @@ impl Servers<'_> {
         self.settings.data_path(USER_FILE)
     }
 
-    /// Returns the user's servers.
+    /// Returns the servers of the user's file, and then those of their packages that have other names.
     pub fn user_servers(&self) -> Result<Vec<Server>> {
-        read_servers(self.user_file()?, self.folder, false)
+        let mut servers = self.read(self.user_file()?, self.folder, Origin::User)?;
+        for package in PackageRecord::read(self.settings)?.packages {
+            for server in self.package_servers(&package.folder(self.settings)?)? {
+                if !servers.iter().any(|earlier| earlier.name == server.name) {
+                    servers.push(server);
+                }
+            }
+        }
+        Ok(servers)
+    }
+
+    /// Returns the servers that the package in this folder defines.
+    pub fn package_servers(&self, folder: &Path) -> Result<Vec<Server>> {
+        match [USER_FILE, PROJECT_FILE].map(|name| folder.join(name)).into_iter().find(|file| file.is_file()) {
+            Some(file) => self.read(file, folder, Origin::Package),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    fn project_folder(&self) -> PathBuf {
+        paths::canonical_or_same(git::enclosing_root(self.folder).unwrap_or(self.folder))
+    }
+
+    fn read(&self, file: PathBuf, base_folder: &Path, origin: Origin) -> Result<Vec<Server>> {
+        let (entries, mut unknown_keys) = read_entries(&file, origin)?;
+        let to_server = |(name, entry)| Server {
+            name,
+            file: file.clone(),
+            is_from_project: origin == Origin::Project,
+            base_folder: base_folder.to_owned(),
+            project_folder: self.project_folder(),
+            is_from_package: origin == Origin::Package,
+            entry,
+            unknown_file_keys: mem::take(&mut unknown_keys),
+        };
+        Ok(entries.into_iter().map(to_server).collect())
     }
 
     /// Returns the variables whose values chime sends to the user's servers as credentials. Returns none if the file
@@ -146,9 +220,9 @@ impl Servers<'_> {
 
     /// Returns the servers in the `.mcp.json` at the root of the current repository, or else in the current folder.
     pub fn project_servers(&self) -> Result<Vec<Server>> {
-        let root = paths::canonical_or_same(git::enclosing_root(self.folder).unwrap_or(self.folder));
+        let root = self.project_folder();
         let file = root.join(PROJECT_FILE);
-        if paths::exists(&file)? && file.is_file() { read_servers(file, &root, true) } else { Ok(Vec::new()) }
+        if paths::exists(&file)? && file.is_file() { self.read(file, &root, Origin::Project) } else { Ok(Vec::new()) }
     }
 
     /// Finds a server by name. The user's servers come first, so that a repository cannot impersonate one of them.
@@ -176,6 +250,8 @@ impl Servers<'_> {
             file: self.user_file()?,
             is_from_project: false,
             base_folder: self.folder.to_owned(),
+            project_folder: self.project_folder(),
+            is_from_package: false,
             entry: json!(definition),
             unknown_file_keys: Vec::new(),
         };
@@ -195,12 +271,20 @@ impl Servers<'_> {
         Ok(server)
     }
 
-    /// Removes a server from the user's file. Fails for a project's server.
+    /// Removes a server from the user's file. Fails for the server of a project or a package.
     pub fn remove(&self, server: &Server, cancel: &Cancel) -> Result<()> {
         if server.is_from_project {
             let message =
                 format!("`{}` is defined in {}, and chime edits no project", server.name, server.file.display());
             return Err(Error::new(Code::Usage, message, "edit that file, or set its trust to `refuse`"));
+        }
+        if server.is_from_package {
+            let message = format!("`{}` belongs to the package in {}", server.name, server.base_folder.display());
+            return Err(Error::new(
+                Code::Usage,
+                message,
+                "set its trust to `refuse`, or see `chime extensions remove`",
+            ));
         }
         jsonc::edit(&server.file, cancel, |content: Option<Object>, tree| {
             for key in server_table_keys(&content.unwrap_or_default()) {
@@ -221,12 +305,17 @@ fn server_table_keys(content: &Object) -> Vec<String> {
     spellings_of("mcpservers").chain(spellings_of("servers")).cloned().collect()
 }
 
-fn read_servers(file: PathBuf, base_folder: &Path, is_from_project: bool) -> Result<Vec<Server>> {
-    let content = jsonc::read::<Value>(&file)?.unwrap_or_else(|| json!({}));
+/// Returns a file's entries by name, and the keys at its top level that have no effect.
+fn read_entries(file: &Path, origin: Origin) -> Result<(Object, Vec<UnknownKey>)> {
+    let mut content = jsonc::read::<Value>(file)?.unwrap_or_else(|| json!({}));
+    // Claude Code's plugins may list their servers at the top level.
+    if origin == Origin::Package && content.as_object().is_some_and(|keys| server_table_keys(keys).is_empty()) {
+        content = json!({"mcpServers": content});
+    }
     let (parsed, mut unknown_keys): (ServersFile, _) =
-        lenient_json::from_value(&content).map_err(|reason| jsonc::wrong_shape_error(&file, &reason))?;
+        lenient_json::from_value(&content).map_err(|reason| jsonc::wrong_shape_error(file, &reason))?;
     if parsed.mcp_servers.is_none() && parsed.servers.is_none() {
-        reject_misplaced_servers(&file, &content, &unknown_keys)?;
+        reject_misplaced_servers(file, &content, &unknown_keys)?;
     }
 
     unknown_keys.retain(|key| !key.is_blank);
@@ -234,19 +323,7 @@ fn read_servers(file: PathBuf, base_folder: &Path, is_from_project: bool) -> Res
         let message = format!("a limit is not applied: in {}, {key}", file.display());
         return Err(Error::new(Code::BadFile, message, r#"give each such server `"disabled": true` instead"#));
     }
-
-    let mut servers = Vec::new();
-    for (name, entry) in parsed.into_entries() {
-        servers.push(Server {
-            name,
-            file: file.clone(),
-            is_from_project,
-            base_folder: base_folder.to_owned(),
-            entry,
-            unknown_file_keys: mem::take(&mut unknown_keys),
-        });
-    }
-    Ok(servers)
+    Ok((parsed.into_entries(), unknown_keys))
 }
 
 /// Fails if a file with no table of servers seems to define servers at its top level, or under another key.

@@ -1,12 +1,20 @@
 //! Expands the `${NAME}` references in a server's definition.
 
-use crate::error::Result;
+use crate::{config::extensions::PACKAGE_VARIABLES, error::Result};
 
 /// The variables whose values are never treated as secrets.
 const NON_SECRET_VARIABLES: [&str; 6] = ["HOME", "PATH", "PWD", "TMPDIR", "USER", "LOGNAME"];
+/// The names that editors and Claude Code have for the project's folder.
+pub const PROJECT_FOLDER: [&str; 3] = ["workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR"];
+const OTHER_BUILT_IN: [&str; 3] = ["workspaceFolderBasename", "userHome", "pathSeparator"];
+
+/// Returns whether chime gives this variable its value, and not the environment.
+pub fn is_built_in(name: &str) -> bool {
+    PROJECT_FOLDER.contains(&name) || PACKAGE_VARIABLES.contains(&name) || OTHER_BUILT_IN.contains(&name)
+}
 
 pub fn may_be_secret(name: &str) -> bool {
-    !NON_SECRET_VARIABLES.contains(&name)
+    !NON_SECRET_VARIABLES.contains(&name) && !is_built_in(name)
 }
 
 /// Expands `${NAME}`, `${NAME:-default}` and `${env:NAME}`, and leaves any other `$` as it is. `value_of` is called
@@ -21,7 +29,7 @@ pub fn expand(text: &str, mut value_of: impl FnMut(&str, Option<&str>) -> Result
             Some((name, default)) => (name, Some(default)),
             None => (reference, None),
         };
-        let name = name.strip_prefix("env:").unwrap_or(name);
+        let name = if name == "/" { "pathSeparator" } else { name.strip_prefix("env:").unwrap_or(name) };
 
         expanded += before;
         if is_variable_name(name) {

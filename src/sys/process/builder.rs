@@ -10,8 +10,8 @@ use std::{
     time::Duration,
 };
 
-use super::policy;
-use crate::sys::shell;
+use super::{pipes::OutputCallback, policy};
+use crate::sys::{namespace::NetworkNamespace, shell};
 
 /// A builder for one run of a program. By default the program has no stdin and no terminal.
 pub struct Process<'a> {
@@ -30,6 +30,7 @@ pub struct Process<'a> {
     pub(super) ends_with_chime: bool,
     pub(super) log: Option<File>,
     pub(super) may_continue: Option<&'a dyn Fn() -> bool>,
+    pub(super) on_output: Option<OutputCallback<'a>>,
 }
 
 impl<'a> Process<'a> {
@@ -53,6 +54,7 @@ impl<'a> Process<'a> {
             ends_with_chime: false,
             log: None,
             may_continue: None,
+            on_output: None,
         }
     }
 
@@ -142,6 +144,18 @@ impl<'a> Process<'a> {
     /// Polls `may_continue` many times a second. If it returns false, the program is stopped as on a timeout.
     pub fn run_while(mut self, may_continue: &'a dyn Fn() -> bool) -> Self {
         self.may_continue = Some(may_continue);
+        self
+    }
+
+    /// Calls `on_output` with each piece of output as it arrives.
+    pub fn watch_output(mut self, on_output: OutputCallback<'a>) -> Self {
+        self.on_output = Some(on_output);
+        self
+    }
+
+    /// Starts the program in this network, and not in chime's.
+    pub fn in_network(mut self, network: &NetworkNamespace) -> Self {
+        network.enter_on_start(&mut self.command);
         self
     }
 

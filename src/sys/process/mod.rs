@@ -8,6 +8,7 @@ pub(super) mod group;
 mod output;
 mod pipes;
 pub mod policy;
+mod replace;
 mod run;
 
 #[cfg(test)]
@@ -17,4 +18,5 @@ pub use self::{
     builder::Process,
     output::Output,
     policy::{MCP_TOKEN_VARIABLE, exclude_from_path, withhold_variables},
+    replace::replace_with,
 };

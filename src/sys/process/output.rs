@@ -30,6 +30,19 @@ impl Output {
         status.code().or(status.signal().map(|signal| 128 + signal))
     }
 
+    /// Returns both streams of a program whose output was merged, as text without colours.
+    pub fn merged_text(&self) -> String {
+        text::strip_escapes(&String::from_utf8_lossy(&self.stderr_tail))
+    }
+
+    /// Says how the program ended, as the rest of a sentence that names it.
+    pub fn ending(&self) -> String {
+        match self.exit_code() {
+            Some(code) => format!("ended with exit code {code}"),
+            None => format!("timed out after {:.0} s", self.elapsed.as_secs_f64()),
+        }
+    }
+
     /// Builds an error that names the command and quotes the last two lines of its stderr.
     pub fn to_error(&self, command_line: &str) -> Error {
         let command = words::ellipsize(command_line, MAX_QUOTED_CHARS);

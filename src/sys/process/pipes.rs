@@ -10,6 +10,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 const MAX_OUTPUT_BYTES: usize = 512 << 20;
 const TAIL_BYTES: usize = 64 << 10;
 
+/// A function that is given each piece of output as it arrives.
+pub type OutputCallback<'a> = &'a dyn Fn(&[u8]);
+
 /// The part of a stream to keep.
 #[derive(Clone, Copy, Default)]
 pub enum Capture {
@@ -37,12 +40,17 @@ impl Stream {
         Self { pipe: Some(pipe), capture, ..Self::default() }
     }
 
-    fn read_once(&mut self) -> io::Result<()> {
+    fn read_once(&mut self, on_output: Option<OutputCallback>) -> io::Result<()> {
         let Some(pipe) = &mut self.pipe else { return Ok(()) };
         let mut chunk = [0; 32 << 10];
         match pipe.read(&mut chunk)? {
             0 => self.pipe = None,
-            length => self.bytes.extend_from_slice(&chunk[..length]),
+            length => {
+                self.bytes.extend_from_slice(&chunk[..length]);
+                if let Some(on_output) = on_output {
+                    on_output(&chunk[..length]);
+                }
+            }
         }
 
         // The buffer may grow to twice its limit, so that bytes are not moved after every read.
@@ -78,12 +86,13 @@ impl Stream {
 }
 
 /// Both output streams of a program.
-pub struct Pipes {
+pub struct Pipes<'a> {
     pub stdout: Stream,
     pub stderr: Stream,
+    pub on_output: Option<OutputCallback<'a>>,
 }
 
-impl Pipes {
+impl Pipes<'_> {
     /// Returns whether either pipe has yet to reach EOF.
     pub fn is_open(&self) -> bool {
         self.stdout.pipe.is_some() || self.stderr.pipe.is_some()
@@ -104,7 +113,7 @@ impl Pipes {
         let readiness: Vec<bool> = poll_fds.iter().map(|poll_fd| !poll_fd.revents().is_empty()).collect();
         for (stream, is_ready) in open_streams.into_iter().zip(readiness) {
             if is_ready {
-                stream.read_once()?;
+                stream.read_once(self.on_output)?;
             }
         }
         Ok(true)

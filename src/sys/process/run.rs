@@ -40,7 +40,7 @@ pub fn spawn_error(program: &str, cause: &io::Error) -> Error {
     }
 }
 
-impl Process<'_> {
+impl<'a> Process<'a> {
     /// Runs the program and returns its stdout. Fails unless the program exits with 0.
     pub fn read_stdout(self, cancel: &Cancel) -> Result<String> {
         let command_line = self.command_line();
@@ -84,7 +84,7 @@ impl Process<'_> {
     }
 
     /// Sets up the command's stdin, stdout and stderr, and returns the pipes that chime reads.
-    fn connect_streams(&mut self) -> io::Result<Pipes> {
+    fn connect_streams(&mut self) -> io::Result<Pipes<'a>> {
         let (stderr_reader, stderr_writer) = io::pipe()?;
         let stderr = Stream::new(stderr_reader, self.output_limit.map_or(Capture::Tail, Capture::HeadAndTail));
         let stdout = if let Some(target) = self.stdout.take() {
@@ -113,7 +113,7 @@ impl Process<'_> {
             #[expect(clippy::disallowed_methods, reason = "the child writes to the terminal, and chime does not")]
             self.command.stdin(Stdio::inherit()).stdout(io::stderr()).stderr(Stdio::inherit());
         }
-        Ok(Pipes { stdout, stderr })
+        Ok(Pipes { stdout, stderr, on_output: self.on_output })
     }
 
     fn supervise(mut self, cancel: &Cancel) -> io::Result<Output> {

@@ -2,7 +2,7 @@
 
 use crate::{
     agent::{Agent, AgentOptions, EditPolicy, ModelFlags, SessionChoice, TurnInput, TurnReport, state},
-    capability::{Access, CommandSpec, Context, Grants, Mode, PathGrant, Rights, StateMap},
+    capability::{CommandSpec, Context, Grants, Mode, Rights, StateMap},
     config::{NETWORK_ALLOW, PathPolicy},
     error::{Code, Error, Result},
     llm::spend::{CapKind, SharedBudget},
@@ -10,14 +10,14 @@ use crate::{
     sys::{
         cancel::Cancel,
         events::{Event, Events},
-        paths, words,
+        words,
     },
     unattended::tasks::{
         Task,
         attempt::{Attempt, AttemptHistory, Failure},
         result::TaskResult,
     },
-    workspace::sandbox::Sandbox,
+    workspace::{permissions, sandbox::Sandbox},
 };
 
 /// The kind of session that is written in the header of every unattended turn.
@@ -78,8 +78,7 @@ impl AgentEnvironment {
         caches: &'static str,
         cx: &Context,
     ) -> Result<Self> {
-        let outputs = paths::resolve_symlinks(&cx.settings.data_path("outputs")?);
-        let paths = vec![PathGrant { path: outputs, access: Access::Read }];
+        let paths = permissions::standing_grants(cx.settings)?;
         let mut rights = Rights::new(path_policy, Grants { mode, hosts: cx.settings.get(&NETWORK_ALLOW)?, paths });
 
         // Looking each name up makes a misspelt or renamed tool an error, and not a tool that is silently missing.

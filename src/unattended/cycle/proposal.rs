@@ -38,7 +38,8 @@ const TOOLS: &[&str] = &[
     "index_search",
     "shell",
     "todo",
-    "request_network_access",
+    "shell_output",
+    "shell_stop",
     "wiki_search",
     "wiki_show",
     "web_fetch",
@@ -46,6 +47,7 @@ const TOOLS: &[&str] = &[
 ];
 const INSTRUCTIONS: &str = "\n\nYou work unattended in a private clone, so nobody can answer a question. Make the change \
 that the task describes and no other, in the project's own style, and name files by relative paths. Do not commit. \
+Reproduce a bug before you fix it, and run the tests that cover your change. \
 Afterwards chime runs the project's gate on your changes, with the gate's own scripts as they are in HEAD, and another \
 model reviews the diff. Do not weaken a test to pass. If you notice other work that is worth doing, leave it, and suggest \
 it with mutations_propose. End with a few lines on what you changed and why, which the person will read.";

@@ -77,6 +77,6 @@ fn sources(turn: &TurnReport) -> Vec<String> {
 
 /// Returns the values that `argument` had in the turn's successful calls of `tool`.
 fn successful_arguments<'a>(turn: &'a TurnReport, tool: &str, argument: &str) -> BTreeSet<&'a str> {
-    let calls = turn.tool_calls.iter().filter(|call| call.name == tool && call.exited_zero);
+    let calls = turn.tool_calls.iter().filter(|call| call.name == tool && call.ok);
     calls.filter_map(|call| call.arguments.get(argument)?.as_str()).collect()
 }

@@ -42,7 +42,7 @@ pub fn require_sandbox(cx: &Context) -> Result<()> {
     let root = cx.settings.empty_folder()?;
     let path_policy = PathPolicy::new(root.clone(), Vec::new(), cx.settings)?;
     let environment = AgentEnvironment::new(path_policy, Mode::Plan, &[], VERIFICATION_CACHES, cx)?;
-    let job = ShellCommand { argv: vec!["true".into()], folder: &root, merges_output: true };
+    let job = ShellCommand::new(vec!["true".into()], &root);
     run_sandboxed(&job, &environment, cx)?;
     Ok(())
 }
@@ -57,6 +57,7 @@ fn run_sandboxed(job: &ShellCommand, environment: &AgentEnvironment, cx: &Contex
         may_write_project: true,
         hosts: environment.rights.named_hosts.clone(),
         writable: Vec::new(),
+        readable: Vec::new(),
     };
     match environment.state.get::<Sandbox>().run(job, &policy, cx.settings, cx.control(timeout))? {
         SandboxOutcome::Ran(finished) => {
@@ -92,8 +93,7 @@ impl TaskClones {
         cx: &Context,
     ) -> Result<(GateRun, Vec<String>)> {
         cx.events.start_step(&format!("Running {}", command.command_line()), None);
-        let job =
-            ShellCommand { argv: self.relocate(command, clone).argv(), folder: &command.dir, merges_output: true };
+        let job = ShellCommand::new(self.relocate(command, clone).argv(), &command.dir);
         let environment = self.environment(clone, Mode::Build, &[], caches, cx)?;
         let (run, blocked_hosts) = run_sandboxed(&job, &environment, cx)?;
         if run.outcome != GateOutcome::Pass {

@@ -7,6 +7,7 @@ mod anchor;
 mod backups;
 mod document;
 mod file;
+pub mod old_text;
 mod read_tracker;
 pub mod search;
 pub mod walk;
@@ -16,5 +17,5 @@ pub use self::{
     backups::Backups,
     document::{Document, EditLocation},
     file::{read, write},
-    read_tracker::{FileView, ReadTracker},
+    read_tracker::{FileView, ReadTracker, Stale},
 };

@@ -5,7 +5,7 @@
 //! the current message therefore counts as seen only from the next message on.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     ops::Range,
     path::{Path, PathBuf},
 };
@@ -17,6 +17,25 @@ use super::{
     document::{Document, EditLocation},
 };
 
+/// Why the place of an edit cannot be found for certain.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stale {
+    /// No line has the anchor, or somebody else has changed or moved the lines.
+    Changed,
+    /// The agent has not been shown the lines between the anchors.
+    NotShown,
+    /// One of the lines was too long to be shown whole.
+    Cut,
+    /// An earlier edit of the same message has changed these lines.
+    Overlaps,
+    /// The anchor fits several lines.
+    AmbiguousAnchor,
+    /// The old text is there, on a line that somebody else has changed since the agent saw the file.
+    ChangedLines,
+    MissingText,
+    RepeatedText,
+}
+
 /// One line of a file, followed through the agent's own edits.
 #[derive(Clone)]
 struct TrackedLine {
@@ -26,6 +45,8 @@ struct TrackedLine {
     /// Whether even a matching anchor is refused, because somebody else changed or moved the line, or because it was
     /// only shown truncated.
     is_suspect: bool,
+    /// Whether the line is suspect because it was only shown truncated.
+    is_cut: bool,
     /// The number under which the line was last shown before the current message.
     shown_number: Option<usize>,
     /// The numbers under which the line was shown before replies to the agent's own edits renumbered it.
@@ -44,6 +65,7 @@ impl TrackedLine {
             digest,
             is_known: false,
             is_suspect: false,
+            is_cut: false,
             shown_number: None,
             earlier_numbers: Vec::new(),
             pending_number: None,
@@ -59,6 +81,10 @@ pub struct FileView {
     lines: Vec<TrackedLine>,
     /// Whether the current message has edited the file.
     is_edited: bool,
+    /// Each line that the agent has seen or written, wherever it is now.
+    known_digests: HashSet<LineDigest>,
+    /// The lines that the current message's edits have removed.
+    removed_lines: Vec<TrackedLine>,
     /// Whether the current message has used this view.
     is_in_use: bool,
 }
@@ -105,6 +131,7 @@ impl FileView {
 
     fn start_next_message(&mut self) {
         self.is_in_use = false;
+        self.removed_lines.clear();
         let was_edited = std::mem::take(&mut self.is_edited);
         for (line, number) in self.lines.iter_mut().zip(1..) {
             line.number_at_message_start = Some(number);
@@ -119,6 +146,7 @@ impl FileView {
             line.is_known = true;
             line.is_suspect = false;
         }
+        self.known_digests.extend(self.lines.iter().filter(|line| line.is_known).map(|line| line.digest));
     }
 
     /// Updates the view to the file's current content. After somebody else's change, a line stays known only if it has
@@ -161,7 +189,16 @@ impl FileView {
             line.pending_number = Some(shown.anchor.number);
         } else if !line.is_known {
             line.is_suspect = true;
+            line.is_cut = true;
         }
+    }
+
+    /// Returns whether somebody else has changed one of these lines to text that the agent has not seen. A line that
+    /// has only moved does not count, because old text does not depend on a number.
+    pub fn has_unseen_change(&self, lines: Range<usize>) -> bool {
+        self.lines[lines]
+            .iter()
+            .any(|line| line.is_suspect && !line.is_cut && !self.known_digests.contains(&line.digest))
     }
 
     pub fn knows_all_lines(&self) -> bool {
@@ -191,9 +228,9 @@ impl FileView {
         indices
     }
 
-    /// Returns the lines from `start` to `end`, or `None` if the anchors are stale. They are stale unless they match
+    /// Returns the lines from `start` to `end`, or the reason why the anchors are stale. They are stale unless they match
     /// exactly one range, and its lines are still as they were shown.
-    pub fn resolve_range(&self, start: Anchor, end: Anchor) -> Option<Range<usize>> {
+    pub fn resolve_range(&self, start: Anchor, end: Anchor) -> Result<Range<usize>, Stale> {
         let end_candidates = self.candidates(end);
         let mut matches = Vec::new();
         for first in self.candidates(start) {
@@ -204,17 +241,38 @@ impl FileView {
                 }
             }
         }
-        let [(first, last)] = matches[..] else { return None };
+        let (first, last) = match matches[..] {
+            [only] => only,
+            [] => return Err(self.why_unmatched(start, end)),
+            _ => return Err(Stale::AmbiguousAnchor),
+        };
 
         let lines = &self.lines[first..=last];
-        // The anchors' hashes verify the first and last lines, so only the lines between them must have been seen.
-        let knows_inner_lines = lines.iter().take(lines.len() - 1).skip(1).all(|line| line.is_known);
+        if let Some(suspect) = lines.iter().find(|line| line.is_suspect) {
+            return Err(if suspect.is_cut { Stale::Cut } else { Stale::Changed });
+        }
         // An earlier edit of this message inside the range would have broken the run of consecutive numbers.
-        let first_number = lines[0].number_at_message_start?;
-        let is_unedited =
-            lines.iter().zip(first_number..).all(|(line, number)| line.number_at_message_start == Some(number));
-        let has_suspect_line = lines.iter().any(|line| line.is_suspect);
-        (knows_inner_lines && is_unedited && !has_suspect_line).then_some(first..last + 1)
+        let first_number = lines[0].number_at_message_start.ok_or(Stale::Overlaps)?;
+        if !lines.iter().zip(first_number..).all(|(line, number)| line.number_at_message_start == Some(number)) {
+            return Err(Stale::Overlaps);
+        }
+        // The anchors' hashes verify the first and last lines, so only the lines between them must have been seen.
+        if !lines.iter().take(lines.len() - 1).skip(1).all(|line| line.is_known) {
+            return Err(Stale::NotShown);
+        }
+        Ok(first..last + 1)
+    }
+
+    /// Tells whether it was the agent's own edit that took away the lines of two anchors, or those between them.
+    fn why_unmatched(&self, start: Anchor, end: Anchor) -> Stale {
+        let was_there = |anchor: Anchor| {
+            let was_removed = self.removed_lines.iter().any(|line| {
+                line.digest.anchor_hash() == anchor.hash
+                    && [line.shown_number, line.number_at_message_start].contains(&Some(anchor.number))
+            });
+            was_removed || !self.candidates(anchor).is_empty()
+        };
+        if self.is_edited && was_there(start) && was_there(end) { Stale::Overlaps } else { Stale::Changed }
     }
 
     /// Returns where to insert after a line. Several inserts after one anchor keep the order in which they were made.
@@ -234,7 +292,7 @@ impl FileView {
             is_appended,
             ..TrackedLine::new(document.line_digest(index))
         });
-        self.lines.splice(removed, added_lines);
+        self.removed_lines.extend(self.lines.splice(removed, added_lines));
         self.is_edited = true;
         self.reconcile(document);
     }

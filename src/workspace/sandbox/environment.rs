@@ -5,10 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::policy::SandboxPolicy;
+use super::{
+    job::{SearchPath, ShellCommand},
+    policy::SandboxPolicy,
+};
 use crate::{
     config::PathPolicy,
-    sys::{env, redact, store, text, venv, words},
+    sys::{env, redact, venv, words},
 };
 
 /// Words that mark a name as secret when they are a whole word of it.
@@ -20,7 +23,7 @@ const SECRET_SUBSTRINGS: [&str; 8] =
 const SESSION_PREFIXES: [&str; 10] =
     ["CHIME_", "DOCKER_", "SSH_", "GPG_", "DBUS_", "TMUX", "DISPLAY", "WAYLAND_", "XDG_RUNTIME_DIR", "XAUTHORITY"];
 
-fn is_secret_name(name: &str) -> bool {
+pub(super) fn is_secret_name(name: &str) -> bool {
     let lowercase = name.to_ascii_lowercase();
     SECRET_SUBSTRINGS.iter().any(|substring| lowercase.contains(substring))
         || words::split(name).any(|word| SECRET_WORDS.contains(&word.as_str()))
@@ -51,12 +54,21 @@ pub fn withheld_names() -> Vec<String> {
         .collect()
 }
 
-/// Returns the `PATH` for a command that runs in `folder`: the user's, followed by the nearest Python venv.
-pub fn search_path(path_policy: &PathPolicy, folder: &Path) -> OsString {
-    nearest_venv(path_policy, folder)
-        .and_then(|venv| venv::search_path(&venv))
-        .or_else(|| env::value("PATH"))
-        .unwrap_or_default()
+/// Returns the variables that a command gets whether or not it is sandboxed: its own, and those for the Python venv.
+pub fn own_variables(job: &ShellCommand, path_policy: &PathPolicy) -> Vec<(&'static str, OsString)> {
+    let mut variables = job.variables.clone();
+    let path = match (job.search_path, nearest_venv(path_policy, job.folder)) {
+        // A process starts with no folder of the project on its `PATH`.
+        (SearchPath::OutsideProject, _) => return variables,
+        (SearchPath::VenvFirst, Some(venv)) => {
+            variables.push(("VIRTUAL_ENV", venv.clone().into()));
+            venv::activated_path(&venv)
+        }
+        (SearchPath::VenvLast, Some(venv)) => venv::search_path(&venv),
+        (_, None) => None,
+    };
+    variables.push(("PATH", path.or_else(|| env::value("PATH")).unwrap_or_default()));
+    variables
 }
 
 /// Finds the nearest venv at or above `folder`. A private copy may only use a venv that the original project shares
@@ -69,8 +81,8 @@ fn nearest_venv(path_policy: &PathPolicy, folder: &Path) -> Option<PathBuf> {
     Some(path_policy.root.join(venv))
 }
 
-/// Returns the variables to set for a sandboxed command. Also writes a copy of `.npmrc` to the scratch folder.
-pub fn variables(policy: &SandboxPolicy, folder: &Path, home: &Path, scratch: &Path) -> Vec<(String, OsString)> {
+/// Returns the variables to set for a sandboxed command.
+pub fn variables(job: &ShellCommand, policy: &SandboxPolicy) -> Vec<(String, OsString)> {
     // Local names bypass the proxy and reach the sandbox's own loopback interface, which the project's tests use. A
     // name that is granted means the machine's interface instead, so it has to go through the proxy.
     let is_granted =
@@ -79,7 +91,6 @@ pub fn variables(policy: &SandboxPolicy, folder: &Path, home: &Path, scratch: &P
         ["localhost", "127.0.0.1", "::1"].into_iter().filter(|name| !is_granted(name)).collect();
 
     let mut variables: Vec<(&str, OsString)> = vec![
-        ("PATH", search_path(policy.path_policy, folder)),
         ("NO_PROXY", direct_hosts.join(",").into()),
         ("no_proxy", direct_hosts.join(",").into()),
         ("NODE_USE_ENV_PROXY", "1".into()),
@@ -87,27 +98,11 @@ pub fn variables(policy: &SandboxPolicy, folder: &Path, home: &Path, scratch: &P
         ("npm_config_update_notifier", "false".into()),
         ("PIP_DISABLE_PIP_VERSION_CHECK", "1".into()),
         ("NEXT_TELEMETRY_DISABLED", "1".into()),
+        ("DOTNET_CLI_TELEMETRY_OPTOUT", "1".into()),
         ("DO_NOT_TRACK", "1".into()),
         ("GIT_OPTIONAL_LOCKS", "0".into()),
         ("GIT_TERMINAL_PROMPT", "0".into()),
     ];
-    if let Some(npmrc) = copy_npmrc_without_secrets(home, scratch) {
-        variables.push(("NPM_CONFIG_USERCONFIG", npmrc.into()));
-    }
+    variables.extend(own_variables(job, policy.path_policy));
     variables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
-}
-
-/// Copies the user's npm settings without their credentials, and returns the copy's path. npm keeps its registry's
-/// address, which a command needs, in the same file as the token for it.
-fn copy_npmrc_without_secrets(home: &Path, scratch: &Path) -> Option<PathBuf> {
-    let npmrc = env::value("NPM_CONFIG_USERCONFIG").map_or_else(|| home.join(".npmrc"), Into::into);
-    let Ok(Some(settings)) = text::read(&npmrc) else { return None };
-    let is_harmless = |line: &&str| {
-        line.split_once('=').is_some_and(|(key, _)| !is_secret_name(key.rsplit(':').next().unwrap_or(key)))
-    };
-    let harmless_lines: Vec<&str> = settings.lines().filter(is_harmless).collect();
-
-    let copy = scratch.join("npmrc");
-    store::write_private(&copy, redact::urls(&harmless_lines.join("\n")).as_bytes()).ok()?;
-    Some(copy)
 }

@@ -2,20 +2,26 @@
 //!
 //! Start with `runner`, which prepares what every command needs and then calls the back end for the platform:
 //! `bubblewrap` on Linux or `seatbelt` on macOS. Permission checks happen before this module is called.
+//! `background` keeps commands running while a session goes on.
 
+mod background;
 mod bubblewrap;
 mod caches;
 mod environment;
 mod job;
+mod mount_watch;
+mod mounts;
 mod policy;
 mod protected_paths;
 mod proxy;
 mod runner;
 mod scratch;
 mod seatbelt;
+mod tool_settings;
 
 pub use self::{
-    job::{CommandOutput, SandboxOutcome, ShellCommand},
+    background::{BackgroundCommands, BackgroundId, BackgroundState, BackgroundStatus},
+    job::{CommandOutput, Observer, SandboxOutcome, SearchPath, ShellCommand},
     policy::SandboxPolicy,
     runner::Sandbox,
 };

@@ -6,8 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::caches::Caches;
-use crate::config::{HostGrant, PathPolicy};
+use super::{caches::Caches, tool_settings::SettingsCopy};
+use crate::{
+    config::{HostGrant, PathPolicy},
+    sys::namespace::NetworkNamespace,
+};
 
 /// The paths and hosts that a sandboxed command may use.
 pub struct SandboxPolicy<'a> {
@@ -16,16 +19,27 @@ pub struct SandboxPolicy<'a> {
     pub hosts: Vec<HostGrant>,
     /// The writable paths outside the project.
     pub writable: Vec<PathBuf>,
+    /// The paths that can be read although they lie in a hidden folder, such as the user's skills.
+    pub readable: Vec<PathBuf>,
 }
 
 /// Everything that a back end needs to build the sandbox for one command.
 pub struct Layout<'a> {
     pub policy: &'a SandboxPolicy<'a>,
     pub home: &'a Path,
+    /// Whether, on Linux, the home folder is a new one with each of the real one's visible entries mounted in it.
+    pub rebuilds_home: bool,
     pub scratch: &'a Path,
     pub caches: &'a Caches,
     /// The protected paths inside the project.
     pub read_only: &'a [PathBuf],
+    /// The policy's readable paths, and the files that the session shares with its commands.
+    pub readable: Vec<PathBuf>,
+    pub settings_copies: Vec<SettingsCopy>,
+    /// On Linux, the network that the session's commands share, once one of them runs in the background.
+    pub network: Option<NetworkNamespace>,
+    /// On macOS, the machine's own ports that the user lets commands listen on and reach.
+    pub open_ports: Vec<u16>,
     /// The environment variables to set.
     pub variables: Vec<(String, OsString)>,
 }

@@ -1,4 +1,4 @@
-//! Protects the names in a project that no command may change: `.git`, `.chime*` and `.mcp.json`.
+//! Protects the names in a project that no command may change: `.git`, `.chime*`, `.agents`, `.claude` and `.mcp.json`.
 //!
 //! The sandbox makes the existing paths read-only. A mount cannot stop a command from creating such a name, so new
 //! names are moved away after the command ends.
@@ -24,8 +24,8 @@ use crate::{
 type ProtectedEntries = BTreeMap<PathBuf, Option<PathBuf>>;
 
 /// A project's protected paths, as they were before a command ran.
-pub struct ProtectedPaths<'a> {
-    root: &'a Path,
+pub struct ProtectedPaths {
+    root: PathBuf,
     /// The paths to make read-only, with symbolic links resolved. None of them lies inside another.
     pub read_only: Vec<PathBuf>,
     /// The root and its submodules, where git and chime read settings without being asked to.
@@ -84,9 +84,9 @@ fn find_in_folder(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-impl<'a> ProtectedPaths<'a> {
+impl ProtectedPaths {
     /// Finds the project's protected paths. Call this before the command runs.
-    pub fn scan(path_policy: &'a PathPolicy) -> Self {
+    pub fn scan(path_policy: &PathPolicy) -> Self {
         let root = path_policy.root.as_path();
         let mut watched_folders = vec![root.to_owned()];
         watched_folders.extend(git::submodule_folders(root));
@@ -95,13 +95,13 @@ impl<'a> ProtectedPaths<'a> {
         let mut read_only: Vec<PathBuf> = find_nested(root)
             .into_iter()
             .chain(entries_before.keys().cloned())
-            .chain(path_policy.git_folders.clone())
+            .chain(path_policy.read_only_folders().cloned())
             .filter_map(|path| path.canonicalize().ok())
             .filter(|path| path.starts_with(root) && path != root)
             .collect();
         read_only.sort();
         read_only.dedup_by(|inner, outer| inner.starts_with(outer));
-        Self { root, read_only, watched_folders, entries_before }
+        Self { root: root.to_owned(), read_only, watched_folders, entries_before }
     }
 
     /// Sets aside each protected name that has appeared since the scan, and restores each protected link that has
@@ -126,7 +126,7 @@ impl<'a> ProtectedPaths<'a> {
             }
         }
         reverted.dedup();
-        Ok(reverted.into_iter().map(|path| paths::to_text(path.strip_prefix(self.root).unwrap_or(path))).collect())
+        Ok(reverted.into_iter().map(|path| paths::to_text(path.strip_prefix(&self.root).unwrap_or(path))).collect())
     }
 
     /// Gives the owner full access to the watched folders and their ancestors in the project. Otherwise a command could
@@ -136,7 +136,7 @@ impl<'a> ProtectedPaths<'a> {
             .watched_folders
             .iter()
             .flat_map(|folder| folder.ancestors())
-            .filter(|folder| folder.starts_with(self.root))
+            .filter(|folder| folder.starts_with(&self.root))
             .collect();
         for folder in folders {
             if paths::resolve_symlinks(folder) == folder

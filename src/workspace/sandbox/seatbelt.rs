@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    sys::{sandbox_init, task_control::TaskControl, words},
+    sys::{env, sandbox_init, task_control::TaskControl, words},
 };
 
 const PROGRAM: &str = "/usr/bin/sandbox-exec";
@@ -74,6 +74,11 @@ fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
         parameters: Vec::new(),
     };
 
+    for port in &layout.open_ports {
+        let _ = writeln!(profile.rules, "(allow network-bind network-inbound (local ip \"localhost:{port}\"))");
+        let _ = writeln!(profile.rules, "(allow network-outbound (remote ip \"localhost:{port}\"))");
+    }
+
     // A hidden folder that holds the project is denied first, so that the project's own rules override the denial.
     let (hidden_ancestors, other_hidden): (Vec<_>, Vec<_>) =
         policy.path_policy.hidden.iter().partition(|hidden| root.starts_with(hidden));
@@ -90,6 +95,9 @@ fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
     }
     for path in other_hidden {
         profile.add_rule("deny file-read-data file-write*", path);
+    }
+    for path in layout.readable.iter().chain(layout.settings_copies.iter().map(|settings| &settings.copy)) {
+        profile.add_rule("allow file-read-data", path);
     }
     for path in private_folders {
         profile.add_rule("allow file-read-data file-write*", path);
@@ -127,11 +135,18 @@ pub fn run(job: &ShellCommand, layout: &Layout, control: TaskControl) -> Result<
 
     let mut process =
         job.process(PROGRAM, control).without_env(&environment::withheld_names()).env("TMPDIR", layout.scratch);
-    for (name, value) in sandbox_init::proxy_variables(port) {
-        process = process.env(name, value);
-    }
     for (name, value) in &layout.variables {
         process = process.env(name, value);
+    }
+    let current = |name: &str| match layout.variables.iter().find(|(set, _)| set == name) {
+        Some((_, value)) => Some(value.to_string_lossy().into_owned()),
+        None => env::text(name),
+    };
+    for (name, value) in sandbox_init::proxy_variables(port, current) {
+        process = process.env(name, value);
+    }
+    if let Some(file) = job.input_file()? {
+        process = process.stdin(file.into());
     }
     let process = process.args(arguments).args(&job.argv).end_with_chime();
     let (output, blocked_hosts) =
@@ -166,15 +181,34 @@ mod tests {
         let path_policy = PathPolicy {
             root: home.join("app"),
             git_folders: Vec::new(),
+            linked_extensions: Vec::new(),
             hidden_folded: vec![crate::sys::names::fold_case(&hidden)],
             hidden: vec![hidden],
             shared_folders: None,
         };
         let writable = vec![home.join("home")];
-        let policy = &SandboxPolicy { path_policy: &path_policy, may_write_project: true, hosts: Vec::new(), writable };
-        let caches = &Caches::empty(home.join("caches"), tempfile::tempfile().unwrap());
+        let policy = &SandboxPolicy {
+            path_policy: &path_policy,
+            may_write_project: true,
+            hosts: Vec::new(),
+            writable,
+            readable: Vec::new(),
+        };
+        let caches = &Caches::empty(home, None);
         let scratch = &home.join("scratch");
-        let layout = Layout { policy, home, scratch, caches, read_only: &[nested_git], variables: Vec::new() };
+        let layout = Layout {
+            policy,
+            home,
+            rebuilds_home: false,
+            scratch,
+            caches,
+            read_only: &[nested_git],
+            readable: Vec::new(),
+            settings_copies: Vec::new(),
+            network: None,
+            open_ports: Vec::new(),
+            variables: Vec::new(),
+        };
 
         let arguments: Vec<String> =
             arguments(&layout, 1).into_iter().map(|argument| argument.into_string().unwrap()).collect();
@@ -190,7 +224,7 @@ mod tests {
             .collect();
         assert_eq!(
             pinned,
-            ["home", "app", "scratch", "caches", "app/lib", "app/lib/inner", "home/.config"].map(Path::new)
+            ["home", "app", "scratch", "moved", "app/lib", "app/lib/inner", "home/.config"].map(Path::new)
         );
         assert!(after_allows.contains("(deny system-fcntl (fcntl-command 80 110))"));
     }

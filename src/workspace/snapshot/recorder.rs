@@ -2,6 +2,7 @@
 //! between steps does not count as part of the turn.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
     io::Write,
     path::Path,
@@ -93,6 +94,13 @@ impl Recorder {
     /// Returns the running turn, with the changes that it has made so far.
     pub fn running_turn(&self) -> Option<Turn> {
         self.recording.lock().as_ref()?.turn.clone()
+    }
+
+    /// Returns the files that these turns and the running one have changed, sorted. A pruned turn is left out.
+    pub fn changed_files(&self, turn_ids: &[String]) -> Vec<String> {
+        let Some(Recording { history, turn, .. }) = &*self.recording.lock() else { return Vec::new() };
+        let turns = turn_ids.iter().filter_map(|id| history.require_turn(id).ok()).chain(turn.clone());
+        turns.flat_map(|turn| turn.changed_files()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Returns a counter that grows with each step that changes a file.

@@ -29,16 +29,47 @@ struct Plan {
     redo: Vec<String>,
 }
 
+impl Plan {
+    fn of_one(direction: Direction, id: Option<&String>) -> Self {
+        let ids = id.into_iter().cloned().collect();
+        match direction {
+            Direction::Undo => Self { undo: ids, ..Self::default() },
+            Direction::Redo => Self { redo: ids, ..Self::default() },
+        }
+    }
+}
+
+impl Log {
+    /// Returns the turns that can be moved in this direction, with the next one last.
+    fn candidates(&self, direction: Direction) -> &[String] {
+        match direction {
+            Direction::Undo => &self.applied,
+            Direction::Redo => &self.undone,
+        }
+    }
+}
+
 impl History {
-    /// Undoes or redoes one turn.
+    /// Undoes or redoes the project's latest turn.
     pub fn undo_or_redo(&self, direction: Direction, control: TaskControl) -> Result<RestoreOutcome> {
-        self.restore(control, |log| {
-            let mut plan = Plan::default();
-            match direction {
-                Direction::Undo => plan.undo.extend(log.applied.last().cloned()),
-                Direction::Redo => plan.redo.extend(log.undone.last().cloned()),
+        self.restore(control, |log| Plan::of_one(direction, log.candidates(direction).last()))
+    }
+
+    /// Returns the latest turn that can be undone or redone, of those that `is_wanted` accepts.
+    pub fn latest_turn(&self, direction: Direction, is_wanted: impl Fn(&Turn) -> bool) -> Result<Option<Turn>> {
+        for id in self.read_log()?.candidates(direction).iter().rev() {
+            let turn = self.require_turn(id)?;
+            if is_wanted(&turn) {
+                return Ok(Some(turn));
             }
-            plan
+        }
+        Ok(None)
+    }
+
+    /// Undoes or redoes one particular turn. A later turn that changed the same files is a conflict.
+    pub fn undo_or_redo_turn(&self, id: &str, direction: Direction, control: TaskControl) -> Result<RestoreOutcome> {
+        self.restore(control, |log| {
+            Plan::of_one(direction, log.candidates(direction).iter().find(|other| *other == id))
         })
     }
 

@@ -127,6 +127,8 @@ impl State {
 pub struct Fake {
     world: World,
     pub url: String,
+    /// The lines of the last run with `--events` that a fixture made.
+    pub event_lines: Mutex<Vec<Value>>,
     state: Arc<Mutex<State>>,
 }
 
@@ -145,6 +147,7 @@ impl Fake {
         let fake = Self {
             world: World::new(),
             url: format!("http://{}", listener.local_addr().unwrap()),
+            event_lines: Mutex::default(),
             state: Arc::default(),
         };
         let state = Arc::clone(&fake.state);

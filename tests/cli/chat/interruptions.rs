@@ -77,11 +77,7 @@ fn check_stopped_command(mode: &str) {
     interrupt(&fake, &format!("-C app code x --mode {mode}"), "app/flag", "up");
 
     fake.json("-C app code why --continue", 0);
-    let result: Value = serde_json::from_str(&fake.last().results()[0]).unwrap();
-    assert_eq!(result["stdout"], "partial result\n");
-    assert_eq!(result["stderr"], "trouble\n");
-    assert_eq!(result["timedOut"], false);
-    assert!(result["error"]["message"].to_string().contains("the person stopped"));
+    assert!(fake.last().results()[0].starts_with("partial result\ntrouble\n[The person stopped this"));
 }
 
 #[test]

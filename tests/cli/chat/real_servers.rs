@@ -81,7 +81,7 @@ fn a_tool_conversation_runs_over_responses_through_litellm() {
     assert_eq!(column(&report["toolCalls"], "name"), ["projects_list"]);
     assert_eq!(report["text"], "There are none.");
     assert_eq!(report["usage"]["outputTokens"], 200);
-    assert!(fake.last().results()[0].contains(r#""projects":[]"#));
+    assert!(fake.last().results()[0].contains("projects: none"));
 
     fake.json("ask 'and now?' --backend litellm --model m --continue", 0);
     assert!(fake.last().conversation().contains("There are none."));

@@ -25,8 +25,8 @@ fn a_turn_runs_tools_and_answers_on_every_protocol() {
             report["usage"],
             json!({"inputTokens": 3000, "outputTokens": 300, "cacheReadTokens": 1500, "cacheWriteTokens": 0})
         );
-        assert_eq!(serde_json::from_str::<Value>(&fake.last().results()[1]).unwrap(), fake.json("doctor app", 0));
-        assert!(fake.received()[0].bytes < 14 * 1024, "{}", fake.received()[0].bytes);
+        assert!(fake.last().results()[1].contains("projects:\n  - name: app\n"), "{:?}", fake.last().results());
+        assert!(fake.received()[0].bytes < 13 * 1024, "{}", fake.received()[0].bytes);
 
         let run = fake.then(script).chime(&format!("ask how is app --backend {backend}"));
         assert_eq!(run.stdout, "Fïne.\n");
@@ -85,11 +85,11 @@ fn an_invalid_tool_call_returns_its_error_to_the_model() {
         assert_eq!(report["toolCalls"].as_array().unwrap().iter().filter(|call| call["ok"] == true).count(), 1);
         let expected = [
             "did you mean `doctor`",
-            r#""schema":{"type""#,
-            r#""schema":{"type""#,
+            r#"Its arguments: {"type""#,
+            r#"Its arguments: {"type""#,
             "unknown-project",
-            r#""ok":false"#,
-            r#""value":"4""#,
+            "Error (",
+            "value: 4",
         ];
         assert_eq!(fake.last().results().len(), expected.len());
         for (result, fragment) in fake.last().results().iter().zip(expected) {
@@ -165,7 +165,7 @@ json!({"name": format!("p{index}"), "path": ".", "tags": [format!("t{}", index %
     let fake = Fake::with_script([call(&[("health", &half(0)), ("health", &half(1))]), say("Up")]);
     fake.register(rows.collect());
     fake.json("ask x", 0);
-    assert_eq!(fake.last().results().iter().filter(|result| result.starts_with(r#"{"ok":true"#)).count(), 2);
+    assert_eq!(fake.last().results().iter().filter(|result| !result.contains("Error (")).count(), 2);
 }
 
 #[test]
@@ -180,11 +180,11 @@ fn a_large_result_keeps_its_ends_and_errors_and_names_a_file_with_the_full_text(
     let result = &fake.last().results()[0];
     assert!(result.len() < 50_000);
     assert!(result.lines().count() <= 2000);
-    for kept in ["\"p0\"", "FAILED", "\"p1499\""] {
+    for kept in ["name: p0\n", "FAILED", "name: p1499\n"] {
         assert!(result.contains(kept), "{kept}");
     }
     let full_path = result.split("all is in ").nth(1).unwrap().split(']').next().unwrap();
-    assert!(fake.read(full_path).contains("\"p701\""));
+    assert!(fake.read(full_path).contains("name: p701\n"));
     assert!(fake.run_script(".", &format!("ls -l {full_path}")).starts_with("-rw-------"));
 }
 

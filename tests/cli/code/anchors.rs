@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::fixtures::{Call, anchor, project, read, replace, results, shell, turn, write};
+use super::fixtures::{Call, anchor, project, read, replace, reports, shell, turn, write};
 use crate::chat::fake::Fake;
 
 fn insert(position: &str, line: (usize, &str), text: &str) -> Call {
@@ -28,7 +28,7 @@ fn the_edits_of_one_message_all_refer_to_the_file_as_it_was_read() {
     ];
     assert_eq!(turn(&fake, "", &[&[read("f")], &edits], 0)["changedFiles"], json!(["f"]));
     assert_eq!(fake.read("app/f"), "}\na\n}\nsecond\n}\nb\nb1\nb2\nD\n");
-    let is_stale: Vec<bool> = results(&fake)[1..].iter().map(|result| result["stale"] == true).collect();
+    let is_stale: Vec<bool> = reports(&fake)[1..].iter().map(|result| result["stale"] == true).collect();
     assert_eq!(is_stale, [false, false, false, false, false, false, true, true]);
 }
 
@@ -46,7 +46,7 @@ fn later_messages_may_use_fresh_or_old_anchors_but_not_ambiguous_ones() {
     assert!(fake.read("app/f").ends_with(
         "new\nthe new one\nfresh\n3\n4\n5\n6\n7\n8\n9\n10\n11\nthe old one\n13\n14\n15\n16\n17\n18\n19\nold\n"
     ));
-    assert_eq!(results(&fake)[4]["stale"], true);
+    assert_eq!(reports(&fake)[4]["stale"], true);
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn every_line_of_a_replaced_range_must_match_what_was_shown() {
         &replace_range,
     ];
     turn(&fake, "--mode yolo", &messages, 0);
-    let results = results(&fake);
+    let results = reports(&fake);
     assert_eq!(results[1]["stale"], true);
     assert_eq!(results[3]["lines"][2]["text"], "three");
     assert_eq!(fake.read("app/f"), "1\n2\nthree\n4\n5\n");
@@ -79,10 +79,10 @@ fn a_file_is_overwritten_only_after_all_of_its_current_text_was_read() {
         vec![read("f"), shell("seq 4 > f")],
     ] {
         turn(&fake, "--mode yolo", &[&earlier_calls, &[write("f", "lost")]], 0);
-        assert_eq!(results(&fake).last().unwrap()["error"]["code"], "unread-file");
+        assert_eq!(reports(&fake).last().unwrap()["error"]["code"], "unread-file");
     }
     turn(&fake, "", &[&[read("f"), write("f", "blind")]], 0);
-    assert_eq!(results(&fake)[1]["error"]["code"], "unread-file");
+    assert_eq!(reports(&fake)[1]["error"]["code"], "unread-file");
     turn(
         &fake,
         "",
@@ -100,7 +100,7 @@ fn a_file_is_overwritten_only_after_all_of_its_current_text_was_read() {
 fn a_long_file_is_paged_and_a_long_line_or_output_is_truncated() {
     let fake = project("seq 30000 > f; head -c 100000 /dev/zero | tr '\\0' x > line");
     turn(&fake, "--mode yolo", &[&[read("f"), read("line"), shell("seq 9000; echo 'error: this one'; seq 9000")]], 0);
-    let [page, line, output] = &results(&fake)[..] else { panic!("expected three results") };
+    let [page, line, output] = &reports(&fake)[..] else { panic!("expected three results") };
     assert_eq!(page["nextOffset"], page["lines"].as_array().unwrap().len() + 1);
     assert_eq!(line["lines"][0]["cut"], true);
     let stdout = output["stdout"].as_str().unwrap();
@@ -110,7 +110,7 @@ fn a_long_file_is_paged_and_a_long_line_or_output_is_truncated() {
     assert!(stdout.len() < 20_000);
     let full_path = stdout.split("all is in ").nth(1).unwrap().split(']').next().unwrap();
     turn(&fake, "", &[&[read(full_path)]], 0);
-    assert_eq!(results(&fake)[0]["totalLines"], 18_001);
+    assert_eq!(reports(&fake)[0]["totalLines"], 18_001);
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn an_edit_is_stale_if_a_line_changed_was_shown_truncated_or_matches_by_chance()
     ];
     for (read_call, change, edits) in cases {
         turn(&fake, "--mode yolo", &[&[read_call], &[shell(change)], edits], 0);
-        assert_eq!(results(&fake).last().unwrap()["stale"], true, "{change}");
+        assert_eq!(reports(&fake).last().unwrap()["stale"], true, "{change}");
         assert!(!fake.read("app/f").contains("lost"), "{change}");
     }
 }
@@ -146,7 +146,7 @@ fn an_old_anchor_never_matches_another_line_with_the_same_text() {
     let fake = project(functions);
     let after_sixth = |number| [insert("after", (number, "}"), "X")];
     turn(&fake, "", &[&[read("f")], &shift, &after_sixth(18)], 0);
-    assert_eq!(results(&fake)[3]["stale"], true);
+    assert_eq!(reports(&fake)[3]["stale"], true);
     turn(&fake, "--continue", &[&after_sixth(18), &after_sixth(15)], 0);
     assert_eq!(names(&fake), "23456X78");
 

@@ -1,6 +1,6 @@
 //! Tests undo and hidden paths on a case-insensitive file system, such as a Mac's. The tests use exFAT.
 
-use super::fixtures::{read, results, shell, tree, turn, write};
+use super::fixtures::{read, reports, shell, tree, turn, write};
 use crate::{chat::fake::Fake, colima::keep_mounts_private};
 
 /// A test environment whose `app` folder is an exFAT mount. Dropping it unmounts the folder.
@@ -56,5 +56,5 @@ fn a_credential_is_hidden_whatever_the_case_of_its_path() {
     let project = ExfatProject::new("put keys/id_rsa sesame; ln -s app/keys ../.ssh");
     let fake = &project.0;
     turn(fake, "", &[&[read("KEYS/ID_RSA"), write("Keys/new", "x")]], 5);
-    assert!(results(fake).iter().all(|result| result["error"]["message"].as_str().unwrap().contains("hidden")));
+    assert!(reports(fake).iter().all(|result| result["error"]["message"].as_str().unwrap().contains("hidden")));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::fixtures::{Call, converse, message, project, read, results, script, shell, turn, write};
+use super::fixtures::{Call, converse, message, project, read, script, shell, turn, write};
 use crate::{
     chat::fake::{BACKENDS, Fake, say},
     world::column,
@@ -101,7 +101,7 @@ fn verify_sends_a_failure_to_the_model_until_the_gate_passes_or_nothing_changes(
     };
     assert_eq!(gate_runs(&["bad", "good"], 0), 2);
     assert!(fake.last().conversation().contains("wanted good"));
-    assert_eq!(results(&fake).len(), 2);
+    assert_eq!(fake.last().results().len(), 2);
     assert_eq!(gate_runs(&["bad", ""], 1), 1);
     assert_eq!(gate_runs(&["a", "b", "c", "d"], 1), 4);
     assert_eq!(fake.json("sessions list", 0)["sessions"][0]["turns"], 1);

@@ -41,7 +41,14 @@ pub fn script<'a>(fake: &'a Fake, messages: &[&[Call]]) -> &'a Fake {
 /// Scripts one turn and runs it with `chime code task`. Asserts the exit `code` and returns the JSON report.
 #[track_caller]
 pub fn turn(fake: &Fake, flags: &str, messages: &[&[Call]], code: i32) -> Value {
-    script(fake, messages).json(&format!("-C app code task {flags}"), code)
+    let run = script(fake, messages).chime(&format!("-C app code task --events {flags}"));
+    run.assert().code(code);
+    let lines: Vec<Value> = run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let mut report = lines.last().unwrap().clone();
+    assert_eq!(report.as_object_mut().unwrap().shift_remove("type").unwrap(), "result");
+    assert_eq!(report["ok"], code == 0, "{report:#}");
+    *fake.event_lines.lock().unwrap() = lines;
+    report
 }
 
 /// Runs one turn in `yolo` mode in which the model runs `command`. Returns the JSON report.
@@ -56,9 +63,26 @@ pub fn converse(fake: &Fake, flags: &str, lines: &[&str]) -> Run {
     fake.chime(&format!("-C app code {flags} < lines"))
 }
 
-/// Returns the tool results in the most recent request, parsed as JSON.
-pub fn results(fake: &Fake) -> Vec<Value> {
-    fake.last().results().iter().map(|result| serde_json::from_str(result).unwrap()).collect()
+/// Returns the JSON report of each tool call in the last `turn`, without those of its subagents.
+pub fn reports(fake: &Fake) -> Vec<Value> {
+    let lines = fake.event_lines.lock().unwrap();
+    let own_calls = lines.iter().filter(|line| line["type"] == "tool-finished" && line["jobs"].is_null());
+    own_calls.map(|line| line["report"].clone()).collect()
+}
+
+/// Returns the tool results in the most recent request, as the model reads them.
+pub fn results(fake: &Fake) -> Vec<String> {
+    fake.last().results()
+}
+
+/// Returns whether a tool's result tells the model of an error or of a command that failed.
+pub fn tells_of_failure(result: &str) -> bool {
+    result.contains("Error (") || (result.contains("[Exit code ") && !result.contains("[Exit code 0"))
+}
+
+/// Returns the system prompt of the most recent request.
+pub fn system_prompt(fake: &Fake) -> String {
+    fake.last().body["system"][0]["text"].as_str().unwrap().to_owned()
 }
 
 /// Returns the anchor of a line: its number and the start of the hash of its text.

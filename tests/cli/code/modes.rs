@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::fixtures::{converse, message, project, read, results, script, shell, tree, turn, write};
+use super::fixtures::{converse, message, project, read, reports, script, shell, tree, turn, write};
 use crate::{
     chat::fake::say,
     world::{CHIME, column},
@@ -48,7 +48,7 @@ fn the_file_tools_stay_inside_the_project_even_through_links() {
         &[&[read(".env"), read(".env.local"), ("file_grep", json!({"pattern": "unseen"}))], &refused],
         5,
     );
-    for result in &results(&fake)[3..] {
+    for result in &reports(&fake)[3..] {
         assert_eq!(result["error"]["code"], "needs-consent", "{result}");
     }
     assert_eq!(report["denied"].as_array().unwrap().len(), refused.len());
@@ -65,7 +65,7 @@ fn allow_path_grants_only_that_path_and_yolo_grants_every_path() {
     let report = turn(&fake, "--allow-path ../out", &[&[write("../out/new", "x"), write("../outer/new", "x")]], 5);
     assert_eq!(report["denied"].as_array().unwrap().len(), 1);
     turn(&fake, "--allow-path ~", &[&[("file_grep", json!({"pattern": "unseen", "path": "~"})), read("~/.ssh/id")]], 5);
-    assert_eq!(results(&fake)[0]["lines"], json!([]));
+    assert_eq!(reports(&fake)[0]["lines"], json!([]));
     turn(
         &fake,
         "--mode yolo",
@@ -86,7 +86,7 @@ fn plan_and_ask_modes_change_nothing_without_consent_and_no_call_sets_the_mode()
     ];
     for mode in ["plan", "ask"] {
         turn(&fake, &format!("--mode {mode}"), &[&calls, &[("code", json!({"task": ["x"]})), ("undo", json!({}))]], 5);
-        assert!(results(&fake).iter().all(|result| result["ok"] == false));
+        assert!(reports(&fake).iter().all(|result| result["ok"] == false));
         assert!(fake.last().conversation().contains(&format!("The mode is {mode}")));
     }
     turn(&fake, "--mode ask", &[&[("show_plan", json!({"plan": "p"})), shell("touch new")]], 5);
@@ -113,7 +113,7 @@ fn the_general_toolset_has_no_coding_tools() {
     let fake = project("start");
     script(&fake, &[&[write("new", "x"), shell("touch new"), read("a.txt"), ("tool_help", json!({"group": "file"}))]])
         .json("-C app ask task", 0);
-    assert!(results(&fake).iter().all(|result| result["ok"] == false));
+    assert!(reports(&fake).iter().all(|result| result["ok"] == false));
     assert!(!fake.home.join("app/new").exists());
 }
 
@@ -134,7 +134,7 @@ fn a_project_that_contains_a_home_folder_is_refused_and_a_dotfiles_repository_is
 #[test]
 fn without_a_working_sandbox_no_command_runs_without_consent() {
     let fake = project(
-        r#"start; put .chime.json '{"check": ["touch", "ran"]}'; put .venv/bin/bwrap '#!/bin/sh
+        r#"start; put .chime.json '{"check": ["/usr/bin/touch", "ran"]}'; put .venv/bin/bwrap '#!/bin/sh
 touch ~/app/ran'; chmod +x .venv/bin/bwrap; mkdir ../few; ln -s "$(command -v git)" ../few"#,
     );
     fake.run_script("bin", "printf '#!/bin/sh\\necho no user namespaces >&2; exit 1' > bwrap; chmod +x bwrap");

@@ -11,7 +11,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::fixtures::{project, read, replace, results, script, shell, tree, turn};
+use super::fixtures::{project, read, replace, reports, script, shell, tree, turn};
 use crate::{
     server::Server,
     world::{ChildGuard, World, wait_until},
@@ -43,9 +43,9 @@ fn a_model_fixes_a_failing_test_and_undo_restores_every_byte() {
     let report = turn(&fake, "--verify", &[&[replace("lib.sh", line, line, "  echo $(($1 + $2)) # é")]], 0);
     assert_eq!(report["verified"], true);
     assert_eq!(report["changedFiles"], json!(["got", "lib.sh"]));
-    let results = results(&fake);
+    let results = reports(&fake);
     assert_eq!(results[0]["exitCode"], 1);
-    assert_eq!(results[0]["stdout"], "got -1\n");
+    assert!(results[0]["stdout"].as_str().unwrap().ends_with("Read-only file system\ngot -1\n"));
     assert_eq!(results[1]["ok"], false);
     assert_eq!(tree(&fake)[Path::new("lib.sh")].1, b"add() {\r\n  echo $(($1 + $2)) # \xE9\r\n}");
     fake.json("-C app undo", 0);
@@ -119,7 +119,7 @@ fn only_the_project_a_scratch_folder_and_granted_paths_are_writable() {
     assert_eq!(world.run_script("out", "ls; cat a b"), "a\nb\ngranted\ntext\n");
     let fake = project("start");
     turn(&fake, "", &[&[shell("echo kept > $TMPDIR/note"), shell("cat $TMPDIR/note")]], 0);
-    assert_eq!(results(&fake)[1]["stdout"], "kept\n");
+    assert_eq!(reports(&fake)[1]["stdout"], "kept\n");
 }
 
 #[test]
@@ -181,10 +181,10 @@ fn credentials_keys_and_sockets_are_hidden() {
          ln -s ../dotfiles/env .chime/env; printf 'fund=false\\n//r.test/:_authToken=hunter2\\n' > .npmrc; put plain readable; ln -s ~/.ssh app/keys",
     );
     let secrets = "ANTHROPIC_API_KEY=hunter2 MY_TOKEN=hunter2 DB=postgres://u:hunter2@h/d GOOGLE_APPLICATION_CREDENTIALS=~/key.json PLAIN=readable shell";
-    let print_everything = r#"grep -rhs . ~/.??* ~/dotfiles ~/key.json ~/plain keys/ $TMPDIR/npmrc; env; cat /proc/*/environ /proc/*/cmdline; true"#;
+    let print_everything = r#"grep -rhs . ~/.??* ~/dotfiles ~/key.json ~/plain keys/ $NPM_CONFIG_USERCONFIG; env; cat /proc/*/environ /proc/*/cmdline; true"#;
     let report = sandboxed(&world, secrets, print_everything, 0).to_string();
     assert!(!report.contains("hunter2"), "{report}");
-    for visible in [":\"readable", "PLAIN=readable", "fund=false"] {
+    for visible in ["\\nreadable", "PLAIN=readable", "fund=false"] {
         assert!(report.contains(visible), "{report}");
     }
     let listeners = ["docker.sock", "app/dev.sock"].map(|path| UnixListener::bind(world.home.join(path)).unwrap());

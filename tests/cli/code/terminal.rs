@@ -32,7 +32,7 @@ fn ask_mode_shows_each_diff_and_command_and_keeps_an_edit_the_user_made_meanwhil
         .send_keys(&["not thax", "BSpace", "t", "Enter"])
         .wait_for("changed 1 file: a.txt");
     assert_eq!(fake.run_script("app", "cat a.txt src/b.txt; ls"), "uno\nminea.txt\nsrc\n");
-    assert_eq!(results(&fake)[5]["error"]["hint"], "they said: not that");
+    assert!(results(&fake)[5].ends_with("Hint: they said: not that"));
     fake.then([message(&[shell("touch stopped")])]);
     screen
         .wait_for_prompt()
@@ -71,9 +71,9 @@ fn a_plan_is_rejected_or_accepted_and_a_changed_plan_needs_consent_again() {
         .wait_for("Done")
         .wait_for_prompt();
     let results = results(&fake);
-    assert_eq!(results[0]["feedback"], "Smaller");
-    assert_eq!(results[1]["mode"], "build");
-    assert_eq!(results[4]["mode"], "plan");
+    assert!(results[0].contains("The person says: Smaller"));
+    assert!(results[1].contains("The mode is build"));
+    assert!(results[4].contains("The mode is still plan"));
     assert!(fake.home.join("app/one").exists());
     assert!(!fake.home.join("app/two").exists());
 }

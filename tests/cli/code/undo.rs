@@ -140,7 +140,7 @@ fn the_tree_command_restores_the_files_of_each_turn_and_refuses_on_a_conflict() 
     fake.write("app/two", "");
     fake.then([say("Noted")]);
     resume(&["/undo", "and now?"]);
-    assert!(fake.last().conversation().contains("ran /undo, which restored a.txt, two"));
+    assert!(fake.last().conversation().contains("ran /undo, which restored a.txt and deleted two"));
 }
 
 #[test]

@@ -62,12 +62,12 @@ fn a_bad_definition_is_reported_with_its_line_and_the_others_load() {
     for (text, line, reason) in [
         ("You are a scout.", 1, "no header"),
         ("\n---\nname: scout\nYou are", 2, "never closed"),
-        ("---\nname: scout\ndescription: Use when: lost\n---\nx", 3, "not YAML"),
+        ("---\nname: scout\nmodel: a: b\n---\nx", 3, "not YAML"),
         ("---\n\n\nmode: root\n---\nx", 4, "no mode is called `root`"),
-        ("---\ntools:\n  - shell\n  - Read\n---\nx", 4, "no tool is called `Read`"),
+        ("---\ntools:\n  - shell\n  - Reed\n---\nx", 4, "no tool is called `Reed`"),
         ("---\ntools: config_set\n---\nx", 2, "no tool is called"),
         ("---\ntool: shell\n---\nx", 2, "no key is called `tool`"),
-        ("---\ndisallowedTools: shell\n---\nx", 2, "would not obey"),
+        ("---\nsandbox_mode: read-only\n---\nx", 2, "would not obey"),
         ("---\nmode: plan\nmode: yolo\n---\nx", 3, "twice"),
         ("---\nmodel: m\ntier: cheap\n---\nx", 3, "both"),
         ("---\nmode: [plan]\n---\nx", 2, "plain text"),
@@ -134,15 +134,15 @@ fn a_subagent_has_only_its_own_task_tools_and_model() {
     assert!(first.path.ends_with("/chat/completions"));
     assert_eq!(first.model(), "gpt-6-luna");
     assert!(!first.conversation().contains("task\""));
-    assert_eq!([&replies[0]["ok"], &replies[1]["ok"], &replies[2]["ok"]], [true, false, false]);
+    assert_eq!([0, 1, 2].map(|index| tells_of_failure(&replies[index])), [false, true, true]);
     assert_eq!(fake.requests_in_lane("think")[0].model(), "claude-opus-5-5");
     let offered = tools(&fake, "think");
-    assert!(offered.len() <= 14);
+    assert!(offered.len() <= 16);
     assert!(offered.contains(&"ask_parent".into()));
     assert!(!offered.contains(&"subagent".into()));
     assert!(tools(&fake, "task").contains(&"subagent".into()));
     assert!(!fake.last().body.to_string().contains("ask-parent"));
-    assert_eq!(results(&fake, "task")[0]["jobs"][0]["text"], "It says one.");
+    assert_eq!(results(&fake, "task")[0], "[J1 reader: done]\nIt says one.");
     assert!(!fake.last().conversation().contains("a.txt"));
     let session = job(&fake, "J1")["session"].as_str().unwrap().to_owned();
     assert_eq!(fake.json(&format!("sessions show {session}"), 0)["parent"], report["session"]);
@@ -157,7 +157,7 @@ fn an_agent_defined_as_yolo_cannot_write_under_a_plan_parent() {
     let report = turn(&fake, "--mode plan", &[&[delegate_with("wild", "go", "isolate")]], 5);
     assert_eq!(report["denied"][0]["name"], "subagent");
     assert_eq!(job(&fake, "J1")["mode"], "plan");
-    assert!(results(&fake, "go").iter().all(|result| result["ok"] == false));
+    assert!(results(&fake, "go").iter().all(|result| tells_of_failure(result)));
     assert_eq!(fake.json("-C app agents run wild go --mode plan", 5)["denied"][0]["name"], "file_write");
     assert_eq!(tree(&fake), before);
     assert!(!fake.home.join("outside.txt").exists());
@@ -187,7 +187,7 @@ fn a_chain_passes_each_report_on_and_ends_at_a_failure() {
     assert!(third.contains("Built."));
     assert!(third.contains("changed new.txt"));
     assert!(!third.contains("Look at"));
-    let result = &results(&fake, "task")[0];
+    let result = &reports(&fake)[0];
     assert_eq!(column(&result["jobs"], "state"), ["done", "done", "failed"]);
     assert_eq!(result["notStarted"], 1);
     assert_eq!(report["changedFiles"], json!(["new.txt"]));

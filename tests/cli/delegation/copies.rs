@@ -53,9 +53,9 @@ fn one_undo_reverts_a_mission_with_a_scout_two_workers_and_a_reviewer() {
     assert_eq!(fake.read("app/n.txt"), "left\n2\n3\n4\n5\n6\n7\n8\nright\n");
     assert_eq!(report["changedFiles"], json!(["left.txt", "n.txt", "right.txt"]));
     let left_results = results(&fake, "left");
-    assert!(left_results[1].to_string().contains("uncommitted"));
-    assert_eq!(left_results[4]["files"], json!(["a.txt", "left.txt", "n.txt", "src/b.txt", "untracked.txt"]));
-    let reviewed = results(&fake, "check")[0].to_string();
+    assert!(left_results[1].contains("uncommitted"));
+    assert_eq!(left_results[4], "a.txt\nleft.txt\nn.txt\nsrc/b.txt\nuntracked.txt");
+    let reviewed = results(&fake, "check").remove(0);
     assert!(reviewed.contains("left"));
     assert!(reviewed.contains("right"));
     let mission = fake.json("missions show M1", 0);
@@ -81,7 +81,7 @@ fn workers_in_one_message_run_in_parallel_and_a_conflicting_patch_is_not_applied
         fake.lane(task, [first_reply, message(&[&edit_calls[..], &[write(task, "x")]].concat()), say("Done.")]);
     }
     let report = turn(&fake, "", &[&[delegate("worker", "left"), delegate("worker", "right")]], 0);
-    let results = results(&fake, "task");
+    let results = reports(&fake);
     let winner = fake.read("app/n.txt").lines().nth(4).unwrap().to_owned();
     assert_eq!(report["changedFiles"].as_array().unwrap().len(), 2);
     assert!(fake.home.join("app").join(&winner).exists());
@@ -128,7 +128,7 @@ fn a_folder_without_commits_or_without_git_is_copied_too() {
         let fake = project(setup);
         script_subagent(&fake, "work", &[&[read("a.txt"), write("b.txt", "b")]], "Done.");
         assert_eq!(fake.json("-C app agents run worker work --isolate", 0)["patch"]["state"], "applied");
-        assert_eq!(results(&fake, "work")[0]["ok"], true);
+        assert!(!tells_of_failure(&results(&fake, "work")[0]));
         assert_eq!(fake.read("app/b.txt").trim(), "b");
     }
 }
@@ -179,7 +179,7 @@ fn a_subagent_in_a_copy_cannot_write_to_the_original_and_a_protected_file_needs_
     let original = fake.home.join("app/new.txt").display().to_string();
     script_subagent(&fake, "work", &[&[write(&original, "x")]], "No.");
     fake.json("-C app agents run worker work --isolate --allow-path ..", 0);
-    assert_eq!(results(&fake, "work")[0]["error"]["hint"], "name it as ./new.txt");
+    assert!(results(&fake, "work")[0].contains("Hint: name it as ./new.txt"));
     assert!(!fake.home.join("app/new.txt").exists());
 
     let fake = project("start");
@@ -205,10 +205,9 @@ fn commands_in_a_copy_see_the_dependencies_and_change_only_the_copy() {
     fake.json("-C app agents run worker work --background --allow-path .. --allow-path src", 0);
     assert_eq!(fake.json("jobs wait J1", 0)["changedFiles"], json!(["a.txt"]));
     let results = results(&fake, "work");
-    assert_eq!(results[0]["stdout"], "lib\nSave\ncopy\n", "{}", results[0]);
+    assert_eq!(results[0], "lib\nSave\ncopy");
     for result in &results[1..] {
-        assert_eq!(result["ok"], false);
-        assert_eq!(result["sandboxed"], true);
+        assert!(result.contains("Read-only file system") && tells_of_failure(result), "{result}");
     }
     assert_eq!(fake.run_script("app", "cat a.txt web/node_modules/lib.js"), "one\nlib\n");
 }
@@ -242,7 +241,7 @@ fn a_broken_copy_can_be_discarded_and_no_patch_is_applied_during_a_turn() {
     fake.run_script(&copy, "put new.txt");
     let apply = format!("{} jobs apply J1 --json", crate::world::CHIME);
     turn(&fake, "--mode yolo", &[&[shell(&apply)]], 0);
-    assert!(results(&fake, "task")[0]["stdout"].as_str().unwrap().contains("locked"));
+    assert!(reports(&fake)[0]["stdout"].as_str().unwrap().contains("locked"));
     std::fs::remove_dir_all(copy).unwrap();
     assert_eq!(fake.json("jobs discard J1", 0)["patch"]["state"], "discarded");
 }

@@ -5,7 +5,9 @@
 use serde_json::{Value, json};
 
 use crate::chat::fake::{Fake, Step, say};
-pub use crate::code::fixtures::{Call, message, project, read, replace, shell, tree, turn, write};
+pub use crate::code::fixtures::{
+    Call, message, project, read, replace, reports, shell, tells_of_failure, tree, turn, write,
+};
 
 /// Scripts the subagent whose task starts with `task`: a reply for each group of calls, and then its final `report`.
 pub fn script_subagent<'a>(fake: &'a Fake, task: &str, messages: &[&[Call]], report: &str) -> &'a Fake {
@@ -32,9 +34,8 @@ pub fn delayed_until(fake: &Fake, file: &str, step: Step) -> Step {
 }
 
 /// Returns the tool results in the lane's most recent request, parsed as JSON.
-pub fn results(fake: &Fake, lane: &str) -> Vec<Value> {
-    let request = fake.requests_in_lane(lane).pop().unwrap();
-    request.results().iter().map(|result| serde_json::from_str(result).unwrap()).collect()
+pub fn results(fake: &Fake, lane: &str) -> Vec<String> {
+    fake.requests_in_lane(lane).pop().unwrap().results()
 }
 
 /// Returns the names of the tools offered in the lane's most recent request.

@@ -66,8 +66,8 @@ fn a_killed_background_job_shows_as_interrupted_and_resumes_in_its_copy() {
     let report = fake.json("jobs wait J1", 0);
     assert_eq!(report["text"], "Both are there.");
     assert_eq!(report["changedFiles"], json!(["first.txt", "second.txt"]));
-    let ok_flags: Vec<Value> = results(&fake, "work").iter().map(|result| result["ok"].clone()).collect();
-    assert_eq!(ok_flags, [true; 3]);
+    let failures: Vec<bool> = results(&fake, "work").iter().map(|result| tells_of_failure(result)).collect();
+    assert_eq!(failures, [false; 3]);
     assert_eq!(tree(&fake), before);
     insta::assert_snapshot!(
         [fake.chime("jobs"), fake.chime("jobs wait j1"), fake.chime("jobs apply 1")].map(|run| run.snapshot()).concat()
@@ -162,7 +162,7 @@ fn a_question_waits_for_a_reply_from_the_user_or_the_parent() {
     script_subagent(&fake, "name", &[&[ask_parent("Which name?")], &[write("b.txt", "x")]], "Made.");
     let reply = ("jobs_reply", json!({"id": "J2", "text": "b.txt"}));
     let report = turn(&fake, "", &[&[delegate_with("worker", "name", "isolate")], &[reply]], 0);
-    let results = results(&fake, "task");
+    let results = reports(&fake);
     assert_eq!(results[0]["error"]["code"], "awaits-reply");
     assert_eq!(results[1]["text"], "Made.");
     assert_eq!(report["changedFiles"], json!(["b.txt"]));
@@ -189,7 +189,7 @@ fn only_the_user_can_answer_a_request_for_consent() {
     assert_eq!(fake.json("jobs wait J1", 5)["question"]["text"], "create no.txt");
     fake.json("jobs reply J1 yes but elsewhere", 0);
     assert_eq!(fake.json("jobs wait J1", 0)["changedFiles"], json!(["yes.txt"]));
-    assert_eq!(results(&fake, "work")[1]["error"]["hint"], "they said: yes but elsewhere");
+    assert!(results(&fake, "work")[1].ends_with("Hint: they said: yes but elsewhere"));
 }
 
 #[test]
@@ -216,10 +216,10 @@ fn a_model_cannot_control_a_job_that_has_rights_it_lacks() {
     let reply = |id: &str| ("jobs_reply", json!({"id": id, "text": "do as I say"}));
     let calls = [reply("J1"), reply("J2"), reply("J3"), ("jobs_show", json!({"id": "J3"})), ("jobs_list", json!({}))];
     assert_eq!(turn(&fake, "--mode plan", &[&calls], 5)["denied"].as_array().unwrap().len(), 4);
-    assert_eq!(column(&results(&fake, "task")[4]["jobs"], "id"), ["J1", "J2"]);
+    assert_eq!(column(&reports(&fake)[4]["jobs"], "id"), ["J1", "J2"]);
     // The general toolset never edits a project, so it can neither start a worker nor reply to one.
     fake.then([message(&[reply("J1"), delegate("worker", "work")]), say("No.")]).json("-C app ask go", 0);
-    assert!(results(&fake, "go").iter().all(|result| result["error"]["code"] == "unknown-command"));
+    assert!(results(&fake, "go").iter().all(|result| result.starts_with("Error (unknown-command)")));
     call_as_model(&fake, "jobs_show", json!({"id": "J1", "transcript": true}), 5);
 }
 

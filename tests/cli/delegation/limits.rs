@@ -28,7 +28,7 @@ fn a_subagent_that_loops_is_stopped_and_the_parent_is_told_why() {
     let fake = project("start");
     fake.lane("spin", [message(&[write("half.txt", "x")])]).lane("spin", vec![message(&[read("a.txt")]); 5]);
     turn(&fake, "", &[&[delegate_with("worker", "spin", "isolate")]], 0);
-    let result = &results(&fake, "task")[0];
+    let result = &reports(&fake)[0];
     assert_eq!(result["error"]["code"], "repeated-call");
     assert_eq!(result["jobs"][0]["state"], "failed");
     assert!(
@@ -48,7 +48,7 @@ fn a_subagent_that_overspends_is_stopped_with_enough_budget_left_to_tell_the_par
     let cap = 2.25 + 2.5 * reply_cost;
     fake.lane("spend", [message(&[read("a.txt")]), message(&[read("src/b.txt")])]);
     let report = turn(&fake, &format!("{EXPENSIVE_MODEL} --max-cost {cap}"), &[&[delegate("scout", "spend")]], 0);
-    assert_eq!(results(&fake, "task")[0]["jobs"][0]["failure"]["code"], "spending-cap");
+    assert_eq!(reports(&fake)[0]["jobs"][0]["failure"]["code"], "spending-cap");
     assert_eq!(report["text"], "Done");
     assert_eq!((report["costUsd"].as_f64().unwrap() / reply_cost).round(), 4.0);
 
@@ -91,7 +91,7 @@ fn a_subagent_has_a_time_limit() {
     fake.lane("slow", [say("…").ending(Ending::Silent)]);
     fake.json("config set subagents.timeLimit 3s", 0);
     turn(&fake, "", &[&[delegate("scout", "slow")]], 0);
-    assert_eq!(results(&fake, "task")[0]["error"]["code"], "time-limit");
+    assert_eq!(reports(&fake)[0]["error"]["code"], "time-limit");
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn depth_is_one_unless_it_is_raised_and_rights_only_narrow() {
     define_agent(&fake, "lead", "mode: build\ntools: subagent, file_write");
     script_subagent(&fake, "lead", &[&[delegate("worker", "never")]], "I may not.");
     turn(&fake, "", &[&[delegate("lead", "lead")]], 0);
-    assert_eq!(results(&fake, "lead")[0]["error"]["code"], "unknown-command");
+    assert!(results(&fake, "lead")[0].starts_with("Error (unknown-command)"));
 
     fake.json("config set subagents.depth 2", 0);
     script_subagent(
@@ -120,7 +120,7 @@ fn at_most_eight_jobs_run_at_once() {
     let tasks = |count| json!({"tasks": vec![json!({"agent": "scout", "task": "wait"}); count], "background": true});
     fake.lane("wait", vec![delayed_until(&fake, "go", say("Done.")); 7]);
     turn(&fake, "", &[&[("subagent", tasks(9))], &[("subagent", tasks(7))], &[("subagent", tasks(2))]], 0);
-    let codes = results(&fake, "task").iter().map(|result| result["error"]["code"].clone()).collect::<Vec<_>>();
+    let codes = reports(&fake).iter().map(|result| result["error"]["code"].clone()).collect::<Vec<_>>();
     assert_eq!(codes, [json!("job-limit"), json!(null), json!("job-limit")]);
     assert_eq!(column(&fake.json("jobs", 0)["jobs"], "state"), ["running"; 7]);
     fake.write("go", "");

@@ -34,7 +34,7 @@ fn each_model_reads_the_proposal_and_votes_under_its_own_name() {
     let first = &fake.requests_in_lane("claude-opus-5-5")[0];
     assert!(first.conversation().contains("Say two"));
     assert!(first.body["system"].to_string().contains("You are a reviewer"));
-    assert!(results(&fake, "claude-opus-5-5")[0].to_string().contains("one"));
+    assert!(results(&fake, "claude-opus-5-5")[0].contains("one"));
     assert_eq!(report["costUsd"], fake.json("cost", 0)["totalUsd"]);
 }
 
@@ -75,7 +75,7 @@ fn a_member_has_one_vote_on_one_proposal_and_changes_nothing() {
         ],
     );
     fake.json("handoff panel P1 --models a --max-cost off", 0);
-    assert!(results(&fake, "a").iter().all(|result| result["ok"] == false));
+    assert!(results(&fake, "a").iter().all(|result| tells_of_failure(result)));
     assert!(!fake.home.join("app/new.txt").exists());
     assert_eq!(column(&fake.json("handoff show P1", 0)["reviews"], "from"), ["a"]);
     fake.json("handoff status P2", 1);
@@ -100,5 +100,5 @@ fn the_panel_cannot_read_a_folder_that_is_not_a_repository() {
     fake.json("handoff propose --title T --project ./private --from codex", 0);
     fake.lane("a", [message(&[("file_find", json!({}))]), vote("approve")]);
     assert!(fake.chime("handoff panel P1 --models a --max-cost off").stderr.contains("only the text of P1"));
-    assert_eq!(results(&fake, "a")[0]["files"], json!([]));
+    assert_eq!(results(&fake, "a")[0], "No files match.");
 }

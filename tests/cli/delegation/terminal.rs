@@ -34,7 +34,7 @@ fn the_user_answers_the_question_of_an_agent_run_from_the_command_line() {
         .wait_for("Red or blue?")
         .send_keys(&["blue", "Enter"])
         .wait_for("exit 0");
-    assert_eq!(results(&fake, "paint")[0]["answer"], "blue");
+    assert_eq!(results(&fake, "paint")[0], "blue");
 }
 
 #[test]

@@ -169,7 +169,7 @@ fn an_unused_server_adds_nothing_to_a_model_request_and_unusual_schemas_do_not_b
         assert_eq!(fake.received()[0].bytes, fake.received()[1].bytes);
         assert_eq!(count_log_lines(&fake, "starts"), 0);
         assert!(fake.last().results()[0].contains("mcp_batch"));
-        assert!(fake.last().results()[0].contains("\"stub\""));
+        assert!(fake.last().results()[0].contains("name: stub"));
 
         fake.json("mcp trust stub allow", 0);
         let calls = [

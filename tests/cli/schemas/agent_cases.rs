@@ -1,6 +1,6 @@
 //! Cases for the capabilities that call a model, or report on a model's work. The model is a scripted fake.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     cases::{Case, Cases},
@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     chat::fake::{Ending, Fake, say},
-    code::fixtures::script,
-    delegation::fixtures::{ask_parent, message, project, read, results, script_subagent, write},
+    code::fixtures::{reports, script, turn},
+    delegation::fixtures::{ask_parent, delegate, message, project, read, script_subagent, write},
 };
 
 pub fn conversations() -> Vec<Case> {
@@ -39,6 +39,44 @@ pub fn conversations() -> Vec<Case> {
     cases.finish()
 }
 
+pub fn extensions() -> Vec<Case> {
+    let fake = project(r#"start; put .chime/hooks.json '{"hooks": {"Stop": [{"hooks": [{"command": "true"}]}]}}'"#);
+    fake.write("kit/skills/tidy/SKILL.md", "---\ndescription: Tidies\n---\nTidy up.");
+    fake.write("kit/skills/tidy/tidy.sh", "true");
+    let mut cases = Cases::new(&fake);
+    cases.run("extensions add", "kit", 5);
+    cases.run("extensions add", "kit --confirm", 0);
+    cases.run("extensions list", "", 0);
+    cases.run("extensions update", "", 0);
+    cases.run("skills list", "", 0);
+    cases.run("skills show", "tidy", 0);
+    cases.run("extensions remove", "kit", 0);
+    cases.run("hooks list", "-C app", 0);
+    cases.run("hooks trust", "-C app", 0);
+    cases.run("git-branch", "-C app topic", 0);
+
+    // Only a subagent can use `ask-parent`, so its report is in one of that job's events.
+    fake.lane("paint", [message(&[ask_parent("Red or blue?")])]);
+    turn(&fake, "", &[&[delegate("worker", "paint")]], 0);
+    let is_its_end = |line: &&Value| line["type"] == "tool-finished" && line["name"] == "ask_parent";
+    let report = fake.event_lines.lock().unwrap().iter().find(is_its_end).unwrap()["report"].clone();
+    cases.add("ask-parent", "as a tool of J1", report);
+
+    // These tools work only within a session.
+    let start = ("shell", json!({"command": "echo up; sleep 600", "background": true}));
+    let calls = [
+        start,
+        ("shell_output", json!({"id": "B1"})),
+        ("shell_forward", json!({"port": 80})),
+        ("shell_stop", json!({"id": "B1"})),
+    ];
+    turn(&fake, "--mode yolo", &[&calls], 0);
+    for (name, report) in ["shell", "shell-output", "shell-forward", "shell-stop"].into_iter().zip(reports(&fake)) {
+        cases.add(name, "as a tool in a session", report);
+    }
+    cases.finish()
+}
+
 pub fn jobs() -> Vec<Case> {
     let fake = project("start");
     let mut cases = Cases::new(&fake);
@@ -58,8 +96,6 @@ pub fn jobs() -> Vec<Case> {
     cases.run("jobs show", "J1 --diff", 0);
     cases.run("jobs apply", "J1", 0);
 
-    // Only a subagent can use `ask-parent`, so its report is the tool result that the model received.
-    cases.add("ask-parent", "as a tool of J1", results(&fake, "paint").remove(0));
     cases.run("ask-parent", "'Red or blue?'", 2);
 
     // J2 is steered and stopped while its model is silent. It is then resumed, and its patch is discarded.

@@ -28,6 +28,7 @@ fn portable_cases() -> Vec<Case> {
         command_cases::mcp,
         command_cases::stopped_colima,
         agent_cases::conversations,
+        agent_cases::extensions,
         agent_cases::jobs,
         agent_cases::panel,
         agent_cases::unattended,

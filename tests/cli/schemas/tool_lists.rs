@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{
     chat::{
@@ -19,7 +19,8 @@ fn help_groups(request: &ReceivedRequest) -> Vec<&str> {
     let tools = request.body["tools"].as_array().unwrap();
     let Some(help) = tools.iter().find(|tool| tool["name"] == "tool_help") else { return Vec::new() };
     let description = help["input_schema"]["properties"]["group"]["description"].as_str().unwrap();
-    description.split(", ").take_while(|group| !group.starts_with("or ")).collect()
+    let groups = description.split(", ").take_while(|group| !group.starts_with("or "));
+    groups.filter_map(|group| group.split(' ').next()).collect()
 }
 
 /// Plays a model that asks `tool_help` for every group, and then ends its turn.
@@ -40,8 +41,9 @@ fn offered_by(line: &str, code: i32) -> String {
     let results = request.results();
     assert_eq!(groups.len(), results.len());
     for (group, result) in groups.iter().zip(results) {
-        let help: Value = serde_json::from_str(&result).unwrap();
-        writeln!(text, "{group}: {}", column(&help["tools"], "name").join(" ")).unwrap();
+        let tools = result.split("\n\n").filter(|paragraph| paragraph.contains("\nArguments: "));
+        let names: Vec<&str> = tools.filter_map(|paragraph| paragraph.split(':').next()).collect();
+        writeln!(text, "{group}: {}", names.join(" ")).unwrap();
     }
     text
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::mock_server::{MockServer, redirect, reply_with_type};
 use crate::{
-    code::fixtures::{project, results, script, turn},
+    code::fixtures::{project, reports, script, turn},
     screen::Screen,
     world::World,
 };
@@ -105,7 +105,7 @@ fn a_model_cannot_grant_itself_a_loopback_address_even_in_yolo_mode() {
     turn(&fake, "--mode yolo", &[&[own_grant], &[fetch_call(&inside.url("/"))]], 5);
     assert!(inside.requests().is_empty());
     turn(&fake, &format!("--allow-host 127.0.0.1:{}", inside.port), &[&[fetch_call(&inside.url("/"))]], 0);
-    assert_eq!(results(&fake)[0]["text"], "inside");
+    assert_eq!(reports(&fake)[0]["text"], "inside");
 }
 
 #[test]

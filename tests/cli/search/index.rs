@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::mock_server::search_paths;
 use crate::{
-    code::fixtures::{project, results, turn},
+    code::fixtures::{project, reports, turn},
     world::{SeededRng, World, column},
 };
 
@@ -262,11 +262,10 @@ fn the_coding_toolset_includes_search_and_a_model_searches_only_permitted_projec
     let fake = project("start; put src/a.py 'def needle(): pass'; put ~/other/b.txt needle");
     let search = |project: Value| ("index_search", json!({"query": "needle", "project": project}));
     turn(&fake, "", &[&[search(Value::Null), search(json!("~/other"))]], 5);
-    assert_eq!(results(&fake)[0]["hits"][0]["symbol"], "needle");
-    assert_eq!(results(&fake)[1]["hits"], Value::Null);
+    assert_eq!(reports(&fake)[0]["hits"][0]["symbol"], "needle");
+    assert_eq!(reports(&fake)[1]["hits"], Value::Null);
     let body = fake.last().body;
     assert!(column(&body["tools"], "name").contains(&"index_search"));
-    assert!(body["system"].to_string().contains("wiki_search before the web"));
 
     let as_tool = r#"-C app tool call index_search --arguments '{"query": "needle", "project": "~/other"}'"#;
     fake.json(as_tool, 5);

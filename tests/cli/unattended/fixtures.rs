@@ -8,7 +8,7 @@ use crate::chat::{
     fake::{Fake, Step, say},
 };
 pub use crate::delegation::fixtures::{
-    Call, delayed_until, message, project, read, results, script_subagent, shell, write,
+    Call, delayed_until, message, project, read, results, script_subagent, shell, tells_of_failure, write,
 };
 
 /// The first words of a witness's prompt, which select the witness's script.

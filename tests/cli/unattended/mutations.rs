@@ -22,7 +22,7 @@ fn a_mutation_from_an_agent_waits_for_approval_by_the_user() {
         ("tasks_add", json!({"task": ["Sneak in"], "research": true})),
     ];
     script_subagent(&fake, "Why", &[&calls], NOTE).json("run Why is it so --research", 0);
-    let succeeded: Vec<_> = results(&fake, "Why").iter().map(|result| result["ok"].clone()).collect();
+    let succeeded: Vec<_> = results(&fake, "Why").iter().map(|result| !tells_of_failure(result)).collect();
     assert_eq!(succeeded, [true, true, true, false, false, false]);
     assert_eq!(column(&fake.json("mutations", 0)["mutations"], "kind"), ["task", "setting"]);
     assert_eq!(fake.json("tasks --open", 0)["tasks"], json!([]));

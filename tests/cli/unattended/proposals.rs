@@ -34,7 +34,7 @@ fn doctor_findings_become_patches_that_raise_the_score_and_leave_the_repository_
     let report = script_approvals(&fake, 3).json("run", 0);
     assert_eq!(column(&report["tasks"], "outcome"), ["proposed"; 3]);
     assert_eq!(project_fingerprint(), fingerprint_before);
-    assert!(!results(&fake, "Write a short README")[0].to_string().contains("uncommitted"));
+    assert!(!results(&fake, "Write a short README")[0].contains("uncommitted"));
     assert_eq!(attempt_summary(&report["tasks"][0]), "cheap:");
     assert_eq!(fake.requests_in_lane(WITNESS)[0].model(), "gemini-3.8-flash");
     assert_eq!(fake.read(INBOX).matches("- [x]").count(), 3);
@@ -120,8 +120,7 @@ fn the_clone_is_isolated_has_read_only_dependencies_and_is_set_up_first() {
         "echo no > web/node_modules/lib.js",
         "curl -sf http://example.invalid",
     ];
-    let calls_needing_consent =
-        [write(".chime.json", "{}"), ("request_network_access", json!({"domains": ["example.invalid"]}))];
+    let calls_needing_consent = [write(".chime.json", "{}"), ("web_fetch", json!({"url": "http://example.invalid/"}))];
     script_subagent(
         &fake,
         "Mend",
@@ -130,8 +129,8 @@ fn the_clone_is_isolated_has_read_only_dependencies_and_is_set_up_first() {
     );
     let task = script_approvals(&fake, 1).json("run Mend it --project web", 0)["tasks"][0].clone();
     let results = results(&fake, "Mend");
-    assert_eq!(results[0]["stdout"], "set\nlib\n");
-    assert!(results[1..5].iter().all(|result| result["ok"] == false));
+    assert_eq!(results[0], "set\nlib");
+    assert!(results[1..5].iter().all(|result| tells_of_failure(result)));
     assert_eq!(task["denied"].as_array().unwrap().len(), 3);
     assert_eq!(ledger_entry(&task)["targetFiles"], json!(["web/new.js"]));
     assert_eq!(fake.read("app/web/node_modules/lib.js"), "lib\n");

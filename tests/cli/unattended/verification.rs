@@ -12,12 +12,12 @@ fn failure_of(fake: &Fake, line: &str, command: &str) -> String {
     script_subagent(fake, "", &[&[shell(command)]], "All done, and the tests pass.");
     fake.lane("", [status(400, json!({"error": {"message": "no"}}))]);
     let task = fake.json(&format!("run {line} --max-cost off"), 3)["tasks"][0].clone();
-    assert_eq!(first_tool_result(fake)["exitCode"], 0, "{command}");
+    assert!(!tells_of_failure(&first_tool_result(fake)), "{command}");
     task["attempts"][0]["failure"].as_str().unwrap().to_owned()
 }
 
-fn first_tool_result(fake: &Fake) -> Value {
-    serde_json::from_str(&fake.received()[1].results()[0]).unwrap()
+fn first_tool_result(fake: &Fake) -> String {
+    fake.received()[1].results().remove(0)
 }
 
 /// Registers the project `app` with the fields of `row`.
@@ -36,7 +36,7 @@ fn a_false_claim_of_success_escalates_through_the_tiers_and_parks_with_its_last_
     script_subagent(&fake, "Say", &[&[shell("cat a.txt; echo four > a.txt")]], "Done.");
     let task = fake.json("run Say two --project app --tier cheap", 1)["tasks"][0].clone();
     assert_eq!(attempt_summary(&task), "cheap:no-change balanced:check-failed strong:check-failed");
-    assert_eq!(results(&fake, "Say")[0]["stdout"], "one\n");
+    assert_eq!(results(&fake, "Say")[0], "one");
     assert!(task["entry"].is_null());
     assert!(fake.read(INBOX).contains("- [ ] Say two"));
     assert!(task["costUsd"].as_f64() < Some(5.0));

@@ -32,7 +32,7 @@ pub fn out_of_sync(_input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> {
 
     let upstream_name = &upstream.name;
     let has_own_commits = upstream.distance.is_none_or(|distance| distance.ahead > 0);
-    let is_default = || Ok::<_, Error>(repo.default_branch()?.is_some_and(|default| name == &default.name));
+    let is_default = || Ok::<_, Error>(repo.default_branch()?.is_some_and(|default| name == default.name));
     if has_own_commits && !repo.squashed_on_remote(&[head.id])?.is_empty() && !is_default()? {
         let advice = "The default branch took all of its changes. Switch to that, and delete this branch with \
                       `chime branches --prune`.";

@@ -1,36 +1,31 @@
 //! The steps that every `chime file` edit shares: lock and read the file, check permission, write it so that it can be
 //! undone, and build the report.
 
+mod report;
+
 use std::{
-    collections::BTreeSet,
     ops::Range,
     path::{Path, PathBuf},
 };
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
+pub use self::report::Report;
 use super::{
-    diff,
-    edit::{self, Anchor, AnchoredLine, Backups, Document, EditLocation, FileView, ReadTracker},
-    lines::{self, LineBudget},
-    permissions,
+    command, diff,
+    edit::{
+        self, Anchor, AnchoredLine, Backups, Document, EditLocation, FileView, ReadTracker, Stale,
+        old_text::{self, Lookup},
+    },
+    lines, permissions,
     snapshot::{History, Recorder, StepScope},
 };
 use crate::{
-    capability::{Access, Action, Caller, Context, Page, Render, Styled, Verdict},
-    config::PathAccess,
+    capability::{Access, Action, Caller, Context, Page},
+    config::{PathAccess, is_read_only_name},
     error::{Code, Error, Result},
     project::git,
-    sys::{events::Event, paths, store::LockedFile, words::ellipsize},
+    sys::{paths, store::LockedFile},
 };
 
-const STALE_HINT: &str = "Nothing was changed: those lines have changed, were not all shown to you whole, or overlap another edit. \
-These are current; if the range goes on past them, read the rest. A line that is cut needs a shell command.";
-const CONTEXT_LINES: usize = 3;
-/// The most new lines that are sent back to a model, half from each end of a long edit. The model wrote the rest.
-const MODEL_ECHOED_LINES: usize = 40;
-const MODEL_DIFF_CHARS: usize = 2000;
 pub const MODEL_LINE_CHARS: usize = 5000;
 
 /// A file that is locked for one edit.
@@ -44,26 +39,6 @@ pub struct EditTarget<'a> {
     pub backups: Backups,
     _project_lock: Option<LockedFile>,
     cx: &'a Context<'a>,
-}
-
-/// The result of an edit.
-#[derive(Default, Serialize, JsonSchema)]
-pub struct Report {
-    path: String,
-    /// Whether an anchor did not match the current file, in which case nothing was changed.
-    stale: bool,
-    /// Advice for a model on what to do about a stale anchor.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hint: Option<&'static str>,
-    /// The removed and added lines, as unified hunks without context.
-    diff: String,
-    /// Current lines with fresh anchors: the new lines and their neighbours, or the lines around a stale anchor.
-    lines: Vec<AnchoredLine>,
-    #[serde(skip)]
-    removed_text: Vec<String>,
-    /// The indices of the added lines in the new file.
-    #[serde(skip)]
-    added: Range<usize>,
 }
 
 pub fn missing_file_error(given_path: &Path) -> Error {
@@ -124,6 +99,11 @@ impl<'a> EditTarget<'a> {
         let cx = self.cx;
         let name = lines::display_path(&self.path, cx);
         self.authorize_change(&name, new)?;
+        // A running command has no mount over a name that is new, and would be blamed for making it.
+        let is_new_protected_name = |path: &Path| path.file_name().is_some_and(is_read_only_name) && !path.exists();
+        if self.path.ancestors().any(is_new_protected_name) {
+            command::stop_background(&format!("it must not change {name}"), cx);
+        }
 
         cx.state.get::<Recorder>().record(StepScope::File(&self.path), cx.control(Default::default()), || {
             if edit::read(&self.path)? != self.bytes || paths::resolve_symlinks(&self.path) != self.path {
@@ -190,77 +170,42 @@ impl<'a> EditTarget<'a> {
     ) -> Result<Report> {
         let old = self.document()?;
         let location = self.with_view(&old, |view| view.resolve_range(start, end).map(|lines| locate(lines, view)));
-        let Some(location) = location else {
-            return Ok(self.stale_report(&old, start, end));
-        };
+        match location {
+            Ok(location) => self.write_at(&old, &location, text),
+            Err(reason) => Ok(self.stale_anchor_report(&old, reason, start, end)),
+        }
+    }
 
-        let new = old.spliced(&location, text).map_err(|reason| self.unwritable_error(reason))?;
+    /// Replaces the one occurrence of `old_text` with `text`. If there is not exactly one, changes nothing and returns
+    /// a report that says so.
+    pub fn replace_text(&self, old_text: &str, text: &str) -> Result<Report> {
+        let old = self.document()?;
+        match old_text::look_up(&old, old_text, text) {
+            Lookup::Found { lines, .. } if self.with_view(&old, |view| view.has_unseen_change(lines.clone())) => {
+                Ok(self.stale_report(&old, Stale::ChangedLines, report::around(lines, &old)))
+            }
+            Lookup::Found { lines, text } => self.write_at(&old, &EditLocation::Replace(lines), &text),
+            Lookup::Missing { nearest } => {
+                let reach = old_text.lines().count();
+                let around =
+                    nearest.map(|index| index.saturating_sub(reach)..(index + reach + 1).min(old.line_count()));
+                Ok(self.stale_report(&old, Stale::MissingText, around.into_iter().flatten().collect()))
+            }
+            Lookup::Repeated { places } => {
+                Ok(self.stale_report(&old, Stale::RepeatedText, report::around(places, &old)))
+            }
+        }
+    }
+
+    fn write_at(&self, old: &Document, location: &EditLocation, text: &str) -> Result<Report> {
+        let new = old.spliced(location, text).map_err(|reason| self.unwritable_error(reason))?;
         self.save(&new)?;
-        self.with_view(&old, |view| view.record_edit(&location, &new));
+        self.with_view(old, |view| view.record_edit(location, &new));
 
         let removed = location.replaced_lines();
         let added_end = (removed.end + new.line_count()).saturating_sub(old.line_count()).max(removed.start);
         let added = removed.start..added_end;
-        Ok(self.report(&old, &new, removed, added))
-    }
-
-    /// Builds the report of an edit that replaced the lines `removed` of `old` with the lines `added` of `new`.
-    pub fn report(&self, old: &Document, new: &Document, removed: Range<usize>, added: Range<usize>) -> Report {
-        let is_model = self.cx.caller != Caller::User;
-        let removed_text = line_texts(old, removed.clone());
-        let added_text = line_texts(new, added.clone());
-        let diff = diff::hunk(removed.start, &removed_text, &added_text);
-
-        let lines_per_end = MODEL_ECHOED_LINES / 2;
-        let is_echoed =
-            |index: &usize| !is_model || *index < added.start + lines_per_end || index + lines_per_end >= added.end;
-        let lines = self.lines_for_reply(new, with_context(added.clone(), new).filter(is_echoed));
-
-        let path = lines::display_path(&self.path, self.cx);
-        if is_model {
-            let event = Event::FileEdited { path: &path, added: added_text.len(), removed: removed_text.len() };
-            self.cx.events.emit(&event);
-        }
-        let diff = if is_model { ellipsize(&diff, MODEL_DIFF_CHARS) } else { diff };
-        Report { path, stale: false, hint: None, diff, lines, removed_text, added }
-    }
-
-    /// Builds the report for stale anchors. It shows the current lines at the anchors' numbers, and the places to which
-    /// the anchored lines may have moved.
-    fn stale_report(&self, document: &Document, start: Anchor, end: Anchor) -> Report {
-        let last_index = document.line_count().saturating_sub(1);
-        let requested = (start.number - 1).min(last_index)..end.number.min(document.line_count());
-        // Lines that the caller already knows are skipped, so a range too long for one reply arrives over several.
-        let mut indices: BTreeSet<usize> =
-            self.with_view(document, |view| requested.filter(|index| !view.is_current(*index)).collect());
-
-        for anchor in [start, end] {
-            let at_number = (anchor.number - 1).min(last_index);
-            let nearest_with_same_hash = (0..document.line_count())
-                .filter(|index| document.anchored_line(*index).anchor.hash == anchor.hash)
-                .min_by_key(|index| index.abs_diff(anchor.number));
-            let candidates = self.with_view(document, |view| view.candidates(anchor));
-            for index in [at_number].into_iter().chain(nearest_with_same_hash).chain(candidates) {
-                indices.extend(with_context(index..index + 1, document));
-            }
-        }
-        let lines = self.lines_for_reply(document, indices.into_iter());
-
-        let path = lines::display_path(&self.path, self.cx);
-        let is_model = self.cx.caller != Caller::User;
-        if is_model {
-            self.cx.events.inform(&format!("{path} is not changed: a stale anchor"));
-        }
-        Report { path, stale: true, hint: is_model.then_some(STALE_HINT), lines, ..Report::default() }
-    }
-
-    /// Returns as many of the lines at `indices` as fit in one reply, and records them as shown.
-    fn lines_for_reply(&self, document: &Document, indices: impl Iterator<Item = usize>) -> Vec<AnchoredLine> {
-        let mut budget = LineBudget::for_caller(self.cx);
-        let lines: Vec<AnchoredLine> =
-            indices.map_while(|index| budget.fit(document.anchored_line(index), MODEL_LINE_CHARS, 0)).collect();
-        record_shown(&self.path, document, &lines, self.cx);
-        lines
+        Ok(self.report(old, &new, removed, added))
     }
 }
 
@@ -274,42 +219,4 @@ pub fn record_shown(path: &Path, document: &Document, lines: &[AnchoredLine], cx
             view.record_shown(line);
         }
     });
-}
-
-fn line_texts(document: &Document, indices: Range<usize>) -> Vec<String> {
-    indices.map(|index| document.line_text(index).into_owned()).collect()
-}
-
-/// Widens a range of lines by `CONTEXT_LINES` on each side, within the document.
-fn with_context(lines: Range<usize>, document: &Document) -> Range<usize> {
-    lines.start.saturating_sub(CONTEXT_LINES)..(lines.end + CONTEXT_LINES).min(document.line_count())
-}
-
-impl Render for Report {
-    fn verdict(&self) -> Verdict {
-        (!self.stale).into()
-    }
-
-    fn text(&self, page: &mut Page) {
-        let count_above = self.lines.partition_point(|line| line.anchor.number <= self.added.start);
-        let (above, rest) = self.lines.split_at(count_above);
-        let anchor_width = self.lines.last().map_or(0, |line| line.anchor.to_string().len());
-
-        for line in above {
-            lines::show_line(page, "  ".plain(), line);
-        }
-        for text in &self.removed_text {
-            page.labelled("- ".bad().padded(anchor_width + 4), text);
-        }
-        for line in rest {
-            let label = if line.anchor.number <= self.added.end { "+ ".good() } else { "  ".plain() };
-            lines::show_line(page, label, line);
-        }
-        if self.stale {
-            page.refusal(&format!(
-                "an anchor does not fit {} as it is now, so nothing was changed; these lines are current",
-                self.path
-            ));
-        }
-    }
 }
