@@ -7,8 +7,9 @@ mod rig;
 use std::{
     io::Result,
     net::TcpListener,
+    os::fd::OwnedFd,
     path::{Path, PathBuf},
-    process::Child,
+    process::Command,
     thread,
     time::Duration,
 };
@@ -25,13 +26,30 @@ const INSTALL: &str = r#"for clone in fleet/*; do
     echo /node_modules/ >> $clone/.git/info/exclude
 done"#;
 
-/// A `git daemon` on the loopback interface, which is stopped when this is dropped.
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
+/// Serves git's protocol on the loopback interface until the benchmark ends, and returns the port.
+///
+/// `git daemon` itself queues only 5 connections. A client beyond that waits a second, which would hide the real times.
+fn serve_git(bench: &Bench) -> Result<u16> {
+    let listener = TcpListener::bind("127.0.0.1:0")?;
+    let port = listener.local_addr()?.port();
+    let home = bench.home.clone();
+    thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let home = home.clone();
+            thread::spawn(move || {
+                stream.set_nodelay(true)?;
+                let (input, output) = (OwnedFd::from(stream.try_clone()?), OwnedFd::from(stream));
+                let mut daemon = Command::new("git");
+                daemon
+                    .args(["daemon", "--inetd", "--export-all"])
+                    .env("HOME", home)
+                    .stdin(input)
+                    .stdout(output)
+                    .status()
+            });
+        }
+    });
+    Ok(port)
 }
 
 /// Clones the repositories in turn, and points each clone at the server on `port`.
@@ -63,14 +81,10 @@ fn main() -> Result<()> {
     origins.sort();
 
     let bench = Bench::new()?;
-    let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
-    // `git daemon` would start the server as a child, which killing it would leave running.
-    let daemon = r#"exec "$(git --exec-path)/git-daemon" --export-all --listen=127.0.0.1 --port="$0""#;
-    let _server = Server(bench.command(&["sh", "-c", daemon, &port.to_string()]).spawn()?);
-    build_fleet(&bench, &origins, port)?;
+    build_fleet(&bench, &origins, serve_git(&bench)?)?;
 
     compare(&bench, 41, &["status"], "the loop", STATUS_LOOP)?;
-    compare(&bench, 7, &["fetch"], "the loop", FETCH_LOOP)?;
+    compare(&bench, 11, &["fetch"], "the loop", FETCH_LOOP)?;
     bench.run(&["sh", "-c", "gita add fleet/*"])?;
     compare(&bench, 11, &["exec", "--", "true"], "gita", "gita shell true")?;
     bench.run(&["sh", "-c", INSTALL])?;
