@@ -87,8 +87,10 @@ impl FrontMatter {
         let mut fields = Vec::new();
         if read_fields(&(padding.clone() + &header.join("\n")), &mut fields).is_err() {
             fields.clear();
+            // Text that was copied from a web page may have a no-break space where YAML needs a plain one.
+            let header: Vec<String> = header.iter().map(|line| line.replace('\u{a0}', " ")).collect();
             let quoted: Vec<String> =
-                with_description_on_one_line(header).iter().map(|line| with_free_text_quoted(line)).collect();
+                with_description_on_one_line(&header).iter().map(|line| with_free_text_quoted(line)).collect();
             let result = read_fields(&(padding + &quoted.join("\n")), &mut fields);
             result.map_err(|error| ParseError { declared_name: declared_name(&fields), ..error })?;
         }
@@ -142,20 +144,20 @@ fn declared_name(fields: &[Field]) -> Option<String> {
 
 /// Joins a description that runs on over lines without indentation, as those with examples in Claude Code's agents do.
 /// The lines that it takes become blank, so that the others keep their numbers.
-fn with_description_on_one_line(header: &[&str]) -> Vec<String> {
+fn with_description_on_one_line(header: &[String]) -> Vec<String> {
     const KEYS_IN_EXAMPLES: [&str; 6] = ["context", "user", "assistant", "example", "examples", "commentary"];
     let starts_field = |line: &str| {
         let key = line.split_once(':').map_or("", |(key, _)| key);
         let is_word = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || c == '-' || c == '_');
         is_word && !KEYS_IN_EXAMPLES.contains(&key.to_lowercase().as_str())
     };
-    let is_plain_description = |line: &&str| {
+    let is_plain_description = |line: &String| {
         line.strip_prefix("description: ").is_some_and(|value| !value.trim_start().starts_with(['"', '\'', '|', '>']))
     };
 
-    let mut lines: Vec<String> = header.iter().map(|line| (*line).to_owned()).collect();
+    let mut lines = header.to_vec();
     if let Some(first) = header.iter().position(is_plain_description) {
-        for index in (first + 1..header.len()).take_while(|index| !starts_field(header[*index])) {
+        for index in (first + 1..header.len()).take_while(|index| !starts_field(&header[*index])) {
             let taken = std::mem::take(&mut lines[index]);
             lines[first] += &format!(" {}", taken.trim());
         }

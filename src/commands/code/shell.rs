@@ -153,7 +153,9 @@ impl Shell {
             let message = "a background command ends with its session, and this call has none";
             return Err(Error::new(Code::Usage, message, "leave out --background"));
         }
-        let (id, sandboxed) = command::start_in_background(&self.command, cx.folder, rights, cx)?;
+        // After a final `&` the shell would exit at once, and that would end what it had started.
+        let wait = if self.command.trim_end().ends_with('&') { "\nwait $!" } else { "" };
+        let (id, sandboxed) = command::start_in_background(&format!("{}{wait}", self.command), cx.folder, rights, cx)?;
         let status =
             background::shortened(cx.state.get::<BackgroundCommands>().read(id, START_PATIENCE, cx.cancel)?, cx);
         if status.state == BackgroundState::Running {

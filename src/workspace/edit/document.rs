@@ -150,6 +150,10 @@ impl Document {
         (0..self.line_count()).flat_map(|index| [self.line_text(index), "\n".into()]).collect()
     }
 
+    pub(super) fn lacks_final_ending(&self) -> bool {
+        self.body.last().is_some_and(|byte| *byte != self.separator)
+    }
+
     /// Returns the ending of this line, or of the line before if this line has none. The default is `\n`.
     fn ending_near(&self, index: usize) -> &[u8] {
         let mut endings = (0..self.line_count().min(index + 1)).rev().map(|index| self.line_ending(index));
@@ -192,7 +196,7 @@ impl Document {
         let neighbour = if let EditLocation::After(index) = location { *index } else { start };
         let ending = self.ending_near(neighbour);
         let new_lines: Vec<&str> = if text.is_empty() && is_insertion { vec![""] } else { text.lines().collect() };
-        let lacks_final_ending = end == self.line_count() && end > 0 && self.line_ending(end - 1).is_empty();
+        let lacks_final_ending = end == self.line_count() && self.lacks_final_ending();
 
         let mut body = self.body[..self.line_starts[start]].to_vec();
         if lacks_final_ending && is_insertion {
@@ -208,6 +212,20 @@ impl Document {
             body.extend(if is_last && start < end { self.ending_near(end - 1) } else { ending });
         }
         body.extend(&self.body[self.line_starts[end]..]);
+        Ok(Self::new(self.format, body))
+    }
+
+    /// Replaces `lines` as `spliced` does. If they are the last, `text` decides whether the file has a final ending.
+    pub fn spliced_exactly(&self, lines: Range<usize>, text: &str) -> Result<Self, String> {
+        let edited = self.spliced(&EditLocation::Replace(lines.clone()), text)?;
+        if lines.end < self.line_count() || text.is_empty() {
+            return Ok(edited);
+        }
+        let ending_length = edited.line_ending(edited.line_count() - 1).len();
+        let mut body = edited.body[..edited.body.len() - ending_length].to_vec();
+        if text.ends_with('\n') {
+            body.extend(self.ending_near(lines.end));
+        }
         Ok(Self::new(self.format, body))
     }
 

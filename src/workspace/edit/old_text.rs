@@ -10,7 +10,7 @@ const MAX_PLACES: usize = 5;
 /// The result of looking for the old text.
 #[derive(Debug, PartialEq)]
 pub enum Lookup {
-    /// The text occurs once. These whole lines are to be replaced by `text`.
+    /// The text occurs once. These whole lines are to be replaced by exactly `text`.
     Found { lines: Range<usize>, text: String },
     /// The text does not occur. `nearest` is the line that is most like its start, if any is.
     Missing { nearest: Option<usize> },
@@ -22,7 +22,7 @@ pub enum Lookup {
 /// are compared as `\n`, which is how a model sees them.
 pub fn look_up(document: &Document, old: &str, new: &str) -> Lookup {
     let content = document.normalized_text();
-    let old = old.replace("\r\n", "\n");
+    let (old, new) = (old.replace("\r\n", "\n"), new.replace("\r\n", "\n"));
     let line_of = |offset: usize| memchr::memchr_iter(b'\n', &content.as_bytes()[..offset]).count();
 
     // Each search starts one character further on, so that occurrences which overlap count too.
@@ -42,7 +42,12 @@ pub fn look_up(document: &Document, old: &str, new: &str) -> Lookup {
     let ends_at_line_end = old.ends_with('\n') && (text.is_empty() || text.ends_with('\n'));
     let rest = if ends_at_line_end { "" } else { content[end..].split_inclusive('\n').next().unwrap_or_default() };
     text += rest;
-    Lookup::Found { lines: line_of(first_line_start)..line_of(end + rest.len()), text }
+    let lines = line_of(first_line_start)..line_of(end + rest.len());
+    // The normalised text ends in a newline even if the file does not, and that newline must not be written.
+    if lines.end == document.line_count() && document.lacks_final_ending() && text.ends_with('\n') {
+        text.pop();
+    }
+    Lookup::Found { lines, text }
 }
 
 /// Returns the first line that has one of the lines of `old`, whatever its indentation. The longest is tried first.
@@ -57,7 +62,6 @@ mod tests {
     use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
     use super::*;
-    use crate::workspace::edit::EditLocation;
 
     fn any_text(pieces: Range<usize>) -> impl Strategy<Value = String> {
         vec(select(vec!["a", "b", "é", " ", "\n"]), pieces).prop_map(|pieces| pieces.concat())
@@ -79,13 +83,14 @@ mod tests {
             new in any_text(0..4),
             ending in select(vec!["\n", "\r\n"]),
         ) {
-            let content = format!("{before}{old}{after}end\n");
+            let content = format!("first\n{before}{old}{after}");
             let document = Document::parse(content.replace('\n', ending).as_bytes()).unwrap();
-            let count = content.char_indices().filter(|(offset, _)| content[*offset..].starts_with(&old)).count();
+            let searched = document.normalized_text();
+            let count = searched.char_indices().filter(|(offset, _)| searched[*offset..].starts_with(&old)).count();
             match look_up(&document, &old, &new) {
                 Lookup::Found { lines, text } => {
                     assert_eq!(count, 1);
-                    let edited = document.spliced(&EditLocation::Replace(lines), &text).unwrap();
+                    let edited = document.spliced_exactly(lines, &text).unwrap();
                     assert_eq!(edited.to_bytes(), content.replacen(&old, &new, 1).replace('\n', ending).as_bytes());
                 }
                 Lookup::Repeated { .. } => assert!(count > 1),

@@ -171,7 +171,7 @@ impl<'a> EditTarget<'a> {
         let old = self.document()?;
         let location = self.with_view(&old, |view| view.resolve_range(start, end).map(|lines| locate(lines, view)));
         match location {
-            Ok(location) => self.write_at(&old, &location, text),
+            Ok(location) => self.save_edit(&old, &location, old.spliced(&location, text)),
             Err(reason) => Ok(self.stale_anchor_report(&old, reason, start, end)),
         }
     }
@@ -184,7 +184,9 @@ impl<'a> EditTarget<'a> {
             Lookup::Found { lines, .. } if self.with_view(&old, |view| view.has_unseen_change(lines.clone())) => {
                 Ok(self.stale_report(&old, Stale::ChangedLines, report::around(lines, &old)))
             }
-            Lookup::Found { lines, text } => self.write_at(&old, &EditLocation::Replace(lines), &text),
+            Lookup::Found { lines, text } => {
+                self.save_edit(&old, &EditLocation::Replace(lines.clone()), old.spliced_exactly(lines, &text))
+            }
             Lookup::Missing { nearest } => {
                 let reach = old_text.lines().count();
                 let around =
@@ -197,8 +199,8 @@ impl<'a> EditTarget<'a> {
         }
     }
 
-    fn write_at(&self, old: &Document, location: &EditLocation, text: &str) -> Result<Report> {
-        let new = old.spliced(location, text).map_err(|reason| self.unwritable_error(reason))?;
+    fn save_edit(&self, old: &Document, location: &EditLocation, new: Result<Document, String>) -> Result<Report> {
+        let new = new.map_err(|reason| self.unwritable_error(reason))?;
         self.save(&new)?;
         self.with_view(old, |view| view.record_edit(location, &new));
 

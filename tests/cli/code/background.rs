@@ -48,7 +48,12 @@ fn output_is_read_once_and_a_stop_ends_all_that_the_command_started() {
         shell("touch go"),
         output("B1", 60),
     ];
-    calls.extend([("shell_stop", json!({"id": "B1"})), background("exit 3"), output("B2", 60), output("B9", 1)]);
+    calls.extend([
+        ("shell_stop", json!({"id": "B1"})),
+        background("(sleep 0.2; exit 3) &"),
+        output("B2", 60),
+        output("B9", 1),
+    ]);
     calls.extend(vec![output("B1", 1); 6]);
     turn(&fake, "--mode yolo", &[&calls], 0);
 

@@ -53,7 +53,7 @@ fn a_bad_file_is_named_with_its_line_and_the_rest_still_load() {
     let fake = project(
         "start; put ~/secret.md --- 'description: LEAK' ---; mkdir -p .claude/skills/link; ln -s ~/secret.md .claude/skills/link/SKILL.md",
     );
-    put_skill(&fake, "app/.claude", "good", "description: Good");
+    put_skill(&fake, "app/.claude", "good", "name: good\ndescription:\u{a0}Good");
     put_skill(&fake, "app/.claude", "bad", "description: Bad\nname: [unclosed\nother: 1");
     fake.write("app/.claude/commands/broken.md", "---\ndescription: never closed\n");
 

@@ -180,7 +180,7 @@ fn a_hook_runs_in_the_sandbox_whatever_a_project_says_and_its_changes_are_undone
 fn a_rule_limits_a_hook_to_some_commands_or_files() {
     let fake = project("start");
     let refusing = |condition| json!({"command": "exit 2", "if": condition});
-    let groups = json!([{"hooks": [refusing("Bash(git push:*)"), refusing("Write(*.lock)")]}, {"matcher": "Bash(rm *)", "hooks": [{"command": "exit 2"}]}]);
+    let groups = json!([{"hooks": [refusing("Bash(git push:*)"), refusing("Write(*.lock)"), refusing("Edit(*.sum)")]}, {"matcher": "Bash(rm *)", "hooks": [{"command": "exit 2"}]}]);
     fake.write(OWN_FILE, json!({"hooks": {"PreToolUse": groups}}).to_string());
     let calls = [
         shell("git status"),
@@ -189,10 +189,11 @@ fn a_rule_limits_a_hook_to_some_commands_or_files() {
         shell("echo $(rm a.txt)"),
         write("b.txt", "x"),
         write("src/a.lock", "x"),
+        write("go.sum", "x"),
     ];
     let report = turn(&fake, "--mode yolo", &[&calls], 0);
     let succeeded: Vec<&Value> = report["toolCalls"].as_array().unwrap().iter().map(|call| &call["ok"]).collect();
-    assert_eq!(succeeded, [true, false, true, false, true, false]);
+    assert_eq!(succeeded, [true, false, true, false, true, false, false]);
 }
 
 #[test]

@@ -25,7 +25,13 @@ impl Matcher {
         for text in matcher.into_iter().chain(condition).map(str::trim).filter(|text| !["", "*"].contains(text)) {
             let rule = text.strip_suffix(')').and_then(|text| text.split_once('('));
             let rule = rule.filter(|(tool, _)| !tool.is_empty() && tool.chars().all(|c| c.is_ascii_alphabetic()));
-            compiled.names.push(compile_names(rule.map_or(text, |(tool, _)| tool))?);
+            let names = match rule {
+                // In Claude Code, an `Edit` rule is for every tool that changes a file.
+                Some(("Edit", _)) => "Edit|Write",
+                Some((tool, _)) => tool,
+                None => text,
+            };
+            compiled.names.push(compile_names(names)?);
             compiled.argument = rule.map(|(_, pattern)| pattern.to_owned()).or(compiled.argument);
             compiled.written.push(text.to_owned());
         }
