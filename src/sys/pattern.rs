@@ -1,9 +1,14 @@
-//! Holds the regular expressions of chime's built-in tables.
+//! Compiles the regular expressions in chime's own source and built-in tables.
 
 use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
+
+/// Compiles a pattern that is part of chime's source, and so cannot be invalid.
+pub fn regex(pattern: &str) -> ::regex::Regex {
+    ::regex::Regex::new(pattern).expect("a test uses each pattern")
+}
 
 /// An ASCII regular expression that is compiled on first use, because a run needs few of those in a table.
 #[derive(Deserialize)]

@@ -1,5 +1,7 @@
 //! Formats counts, lists and excerpts for messages, and splits and matches names.
 
+use sha2::{Digest, Sha256};
+
 /// Formats a number with its noun: "1 commit", "2 commits", "3 stashes".
 pub fn count(number: usize, noun: &str) -> String {
     let ending = match number {
@@ -35,6 +37,11 @@ pub fn ellipsize(text: &str, max_chars: usize) -> String {
 /// Returns the first non-blank line, truncated to `max_chars` characters.
 pub fn first_line(text: &str, max_chars: usize) -> String {
     ellipsize(text.trim_start().lines().next().unwrap_or_default(), max_chars)
+}
+
+/// Returns the SHA-256 of `content` in lower-case hexadecimal.
+pub fn sha256_hex(content: impl AsRef<[u8]>) -> String {
+    hex(&Sha256::digest(content))
 }
 
 /// Encodes bytes as lower-case hexadecimal.

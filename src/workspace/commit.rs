@@ -7,6 +7,7 @@ use std::{
 
 use crate::{
     error::{Code, Error, Result},
+    project::git,
     sys::{cancel::Cancel, process::Process},
 };
 
@@ -62,6 +63,14 @@ pub fn create(root: &Path, paths: &[PathBuf], message: &str, cancel: &Cancel) ->
         .stdin_bytes(message.as_bytes())
         .read_stdout(cancel)?;
     Ok(git_without_hooks(root).args(["rev-parse", "HEAD"]).read_stdout(cancel)?.trim().to_owned())
+}
+
+pub fn require_repository(root: &Path) -> Result<()> {
+    if git::git_dirs(root).is_empty() {
+        let message = format!("{} is not a git repository", root.display());
+        return Err(Error::new(Code::Usage, message, "a person can run `git init`"));
+    }
+    Ok(())
 }
 
 /// Fails unless git accepts `name` for a branch, and no branch has it.

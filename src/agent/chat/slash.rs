@@ -59,7 +59,7 @@ fn is_built_in(name: &str, cx: &Context) -> bool {
 /// a custom command, which is a message. So is a line that starts with a path such as `/etc/hosts`.
 pub fn is_command(line: &str, chat: &Conversation, cx: &Context) -> bool {
     let first_word = line.split_whitespace().next().unwrap_or_default();
-    let is_custom = |coder: &Coder| coder.commands.find(line).is_some() || coder.commands.bad_file_for(line).is_some();
+    let is_custom = |coder: &Coder| coder.commands.is_named_by(line);
     let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphabetic() || matches!(c, '-' | ':'));
     is_built_in(first_word, cx)
         || (first_word.strip_prefix('/').is_some_and(is_name) && !chat.coder.as_ref().is_some_and(is_custom))

@@ -52,9 +52,7 @@ impl CustomCommands {
                         commands.load_file(path, &folder, root);
                     }
                 }
-                Err(error) => {
-                    commands.bad_files.push(BadFile::new(&folder, ParseError::at(1, error.message, &error.hint)))
-                }
+                Err(error) => commands.bad_files.push(BadFile::new(&folder, ParseError::of_whole_file(error))),
             }
         }
         if let Ok(init) = parse(INIT, "init", Source::BuiltIn) {
@@ -69,7 +67,7 @@ impl CustomCommands {
         match root.read(path).and_then(|text| parse(&text, &name, root.source)) {
             Ok(command) => self.add(CustomCommand {
                 group: subfolder.or(root.package_name.clone()).map(|group| group.to_lowercase()),
-                package_folder: root.package_name.is_some().then(|| root.folder.clone()),
+                package_folder: root.package_folder(),
                 ..command
             }),
             Err(error) => self.bad_files.push(BadFile::new(path, error)),
@@ -96,6 +94,11 @@ impl CustomCommands {
         let name = name.to_lowercase();
         let by_group = || self.all().find(|command| command.qualified_name().as_ref() == Some(&name));
         Some((self.by_name.get(&name).or_else(by_group)?, arguments.trim()))
+    }
+
+    /// Returns whether a line names a command, or a command's file that could not be loaded.
+    pub fn is_named_by(&self, line: &str) -> bool {
+        self.find(line).is_some() || self.bad_file_for(line).is_some()
     }
 
     /// Returns the problem in the file that a line such as `/review 12` names, if that file could not be loaded.

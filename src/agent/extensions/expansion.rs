@@ -10,7 +10,7 @@ use crate::{
     capability::{Context, Rights},
     config::{SHELL_TIMEOUT, extensions::PACKAGE_VARIABLES},
     error::Result,
-    sys::paths,
+    sys::{paths, pattern::regex},
     workspace::{
         command,
         sandbox::{SearchPath, ShellCommand},
@@ -19,7 +19,7 @@ use crate::{
 
 /// Everything in a body that is replaced. One pass replaces it all, so an argument's own text is never expanded.
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    compile(
+    regex(
         r"(?x)
         (?m:^```!\n(?<block>(?s:.*?))\n```$)
         | \B!`(?<inline>[^`\n]+)`
@@ -31,11 +31,7 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 /// One argument. Only quotes are special, so that `#12` and `C:\dir` stay as they are typed.
-static ARGUMENT: LazyLock<Regex> = LazyLock::new(|| compile(r#""([^"]*)"(?:\s|$)|'([^']*)'(?:\s|$)|(\S+)"#));
-
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a test uses each pattern")
-}
+static ARGUMENT: LazyLock<Regex> = LazyLock::new(|| regex(r#""([^"]*)"(?:\s|$)|'([^']*)'(?:\s|$)|(\S+)"#));
 
 enum Placeholder<'a> {
     Shell(&'a str),

@@ -6,7 +6,10 @@
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use crate::sys::{names, words};
+use crate::{
+    error::Error,
+    sys::{names, words},
+};
 
 /// The keys whose values people write as prose or as globs, which YAML often rejects and other programs accept.
 const FREE_TEXT_KEYS: [&str; 5] = ["description", "argument-hint", "when_to_use", "allowed-tools", "paths"];
@@ -23,6 +26,11 @@ pub struct ParseError {
 impl ParseError {
     pub fn at(line: usize, message: impl Into<String>, hint: &str) -> Self {
         Self { line, message: message.into(), hint: hint.to_owned(), declared_name: None }
+    }
+
+    /// Places an error that has no line, such as a failed read, on the first.
+    pub fn of_whole_file(error: Error) -> Self {
+        Self::at(1, error.message, &error.hint)
     }
 }
 

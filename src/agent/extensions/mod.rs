@@ -96,6 +96,11 @@ impl Root {
         Self { boundary: folder.clone(), folder, source: Source::Package, package_name: Some(name.to_owned()) }
     }
 
+    /// Returns the folder if it is a package's.
+    pub fn package_folder(&self) -> Option<PathBuf> {
+        self.package_name.is_some().then(|| self.folder.clone())
+    }
+
     /// Returns whether the folder's files were written for chime alone, and not for other programs too.
     pub fn is_only_for_chime(&self) -> bool {
         self.source == Source::User || (self.source == Source::Project && self.folder.ends_with(PROJECT_FOLDERS[0]))
@@ -109,8 +114,7 @@ impl Root {
             let message = format!("it leads to {}, which is not a file that it may use", target.display());
             return Err(ParseError::at(1, message, "put the file itself here"));
         }
-        let decoded = text::read_with_limit(&target, MAX_FILE_BYTES)
-            .map_err(|error| ParseError::at(1, error.message, &error.hint))?;
+        let decoded = text::read_with_limit(&target, MAX_FILE_BYTES).map_err(ParseError::of_whole_file)?;
         Ok(text::with_unix_endings(decoded.map(|decoded| decoded.text).unwrap_or_default()))
     }
 }

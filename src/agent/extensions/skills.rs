@@ -72,7 +72,7 @@ impl Skills {
 
     fn load_folder(&mut self, folder: &Path, root: &Root, depth: usize) {
         let children = super::visible_children(folder).unwrap_or_else(|error| {
-            self.bad_files.push(BadFile::new(folder, ParseError::at(1, error.message, &error.hint)));
+            self.bad_files.push(BadFile::new(folder, ParseError::of_whole_file(error)));
             Vec::new()
         });
         for child in children {
@@ -187,7 +187,7 @@ fn parse(path: &Path, root: &Root) -> Result<Skill, ParseError> {
         path: paths::resolve_symlinks(path.parent().unwrap_or(path)).join(path.file_name().unwrap_or_default()),
         for_model: !document.switch("disable-model-invocation")?.unwrap_or(false),
         for_user: document.switch("user-invocable")?.unwrap_or(true),
-        package_folder: root.package_name.is_some().then(|| root.folder.clone()),
+        package_folder: root.package_folder(),
         body: document.body,
     })
 }

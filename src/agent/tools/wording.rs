@@ -6,17 +6,16 @@ use heck::ToLowerCamelCase;
 use regex::{Captures, Regex};
 
 use super::list::offered_commands;
-use crate::capability::{CommandSpec, Context};
+use crate::{
+    capability::{CommandSpec, Context},
+    sys::pattern::regex,
+};
 
 static EXIT_CODES: LazyLock<Regex> = LazyLock::new(|| {
-    compile(r"[;,] (?:and )?exits? (?:\d|with)[^.\n]*|\s*(?:Exits|It exits|The exit code is) \d[^.]*\.")
+    regex(r"[;,] (?:and )?exits? (?:\d|with)[^.\n]*|\s*(?:Exits|It exits|The exit code is) \d[^.]*\.")
 });
-static FLAG: LazyLock<Regex> = LazyLock::new(|| compile(r"--([a-z][a-z-]*)"));
-static QUOTED_COMMAND: LazyLock<Regex> = LazyLock::new(|| compile(r"`(chime )?([a-z][^`]*)`"));
-
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a test uses each pattern")
-}
+static FLAG: LazyLock<Regex> = LazyLock::new(|| regex(r"--([a-z][a-z-]*)"));
+static QUOTED_COMMAND: LazyLock<Regex> = LazyLock::new(|| regex(r"`(chime )?([a-z][^`]*)`"));
 
 /// Removes what a command's help says of exit codes, which a model never sees.
 pub fn without_exit_codes(help: &str) -> String {

@@ -6,8 +6,7 @@ use serde::Serialize;
 use crate::{
     capability::{Action, Capability, Context, Effect, Page, Render, Styled, SubagentRule, ToolPolicy},
     config::PathAccess,
-    error::{Code, Error, Result},
-    project::git,
+    error::Result,
     sys::shell,
     workspace::{commit, permissions},
 };
@@ -35,10 +34,7 @@ impl Capability for GitBranch {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let root = permissions::project_root(cx)?;
-        if git::git_dirs(&root).is_empty() {
-            let message = format!("{} is not a git repository", root.display());
-            return Err(Error::new(Code::Usage, message, "a person can run `git init`"));
-        }
+        commit::require_repository(&root)?;
         let name = self.name;
         commit::require_new_branch_name(&root, &name, cx.cancel)?;
         let plan = format!("make the branch {name}, and switch to it");

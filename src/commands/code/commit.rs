@@ -11,7 +11,6 @@ use serde::Serialize;
 use crate::{
     capability::{Access, Action, Capability, Context, Effect, Page, Render, Styled, SubagentRule, ToolPolicy},
     error::{Code, Error, Result},
-    project::git,
     sys::{
         paths, shell,
         text::escape_invisible,
@@ -56,10 +55,7 @@ impl Capability for Commit {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let root = permissions::project_root(cx)?;
-        if git::git_dirs(&root).is_empty() {
-            let message = format!("{} is not a git repository", root.display());
-            return Err(Error::new(Code::Usage, message, "a person can run `git init`"));
-        }
+        commit::require_repository(&root)?;
         if self.message.trim().is_empty() {
             return Err(Error::new(Code::Usage, "the message is empty", "say what the commit does"));
         }

@@ -130,8 +130,7 @@ impl Capability for Code {
 fn warn_of_unknown_command(task: &str, coder: &Coder, cx: &Context) {
     let Some(word) = task.split_whitespace().next() else { return };
     let looks_like_command = word.strip_prefix('/').is_some_and(extensions::is_valid_name) && !Path::new(word).exists();
-    let is_known = coder.commands.find(task).is_some() || coder.commands.bad_file_for(task).is_some();
-    if looks_like_command && !is_known && route::parse_tier_prefix(task).is_none() {
+    if looks_like_command && !coder.commands.is_named_by(task) && route::parse_tier_prefix(task).is_none() {
         cx.events.warn(&format!("no custom command is called {word}, so the task is sent as it is"));
     }
 }

@@ -36,7 +36,8 @@ pub fn require_ready(
     rights: &Rights,
     cx: &Context,
 ) -> Result<()> {
-    require_programs(gate, files, packages, rights, cx)?;
+    let policy = SandboxPolicy { may_write_project: false, ..command::policy_for(rights, cx)? };
+    require_programs(gate, files, packages, &policy, rights, cx)?;
 
     // Only the gate can tell whether it needs dependencies that are not installed, and it fails at once if it does.
     let lacks_folder = |package: &&Package| {
@@ -46,7 +47,6 @@ pub fn require_ready(
     if !gate.commands().iter().flat_map(|step| step.packages(files, packages)).any(|package| lacks_folder(&package)) {
         return Ok(());
     }
-    let policy = SandboxPolicy { may_write_project: false, ..command::policy_for(rights, cx)? };
     let job = ShellCommand::new(gate.argv(), &gate.dir);
     let SandboxOutcome::Ran(tried) = command::run_sandboxed(&job, &policy, cx.control(TRIAL_TIMEOUT), cx)? else {
         return Ok(());
@@ -62,16 +62,16 @@ fn require_programs(
     gate: &Gate,
     files: &ProjectFiles,
     packages: &[Package],
+    policy: &SandboxPolicy,
     rights: &Rights,
     cx: &Context,
 ) -> Result<()> {
     const FIND_PROGRAM: &str = r#"case $0 in */*) test -x "$0" ;; *) command -v "$0" ;; esac"#;
     let control = cx.control(Duration::from_secs(60));
-    let policy = SandboxPolicy { may_write_project: false, ..command::policy_for(rights, cx)? };
     for step in gate.commands() {
         let argv = vec!["/bin/sh".into(), "-c".into(), FIND_PROGRAM.into(), step.argv().swap_remove(0)];
         let job = ShellCommand::new(argv, &step.dir);
-        let sandboxed = (rights.mode() != Mode::Yolo).then(|| command::run_sandboxed(&job, &policy, control, cx));
+        let sandboxed = (rights.mode() != Mode::Yolo).then(|| command::run_sandboxed(&job, policy, control, cx));
         let found = match sandboxed.transpose()? {
             Some(SandboxOutcome::Ran(found)) => found,
             Some(SandboxOutcome::NoSandbox(_)) | None => job.run_unsandboxed(&rights.path_policy, control)?,

@@ -1,7 +1,6 @@
 //! Hashes JSON values, so that a change to a server's entry or to a tool's definition can be detected.
 
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use crate::sys::words;
 
@@ -9,5 +8,5 @@ use crate::sys::words;
 pub fn hash_json(value: &Value) -> String {
     let mut value = value.clone();
     value.sort_all_objects();
-    words::hex(&Sha256::digest(value.to_string()))
+    words::sha256_hex(value.to_string())
 }

@@ -32,8 +32,12 @@ impl Repo<'_> {
     pub fn default_branch(&self) -> Result<Option<DefaultBranch>> {
         match self.remote_default_branches()?.into_iter().next() {
             Some(branch) => Ok(Some(branch)),
-            None => self.first_usual_branch("refs/heads/", None),
+            None => self.local_default_branch(),
         }
+    }
+
+    pub(super) fn local_default_branch(&self) -> Result<Option<DefaultBranch>> {
+        self.first_usual_branch("refs/heads/", None)
     }
 
     /// Returns the default branches of `origin`, of the remote for new branches and of a fork's upstream, in that

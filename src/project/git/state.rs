@@ -120,7 +120,7 @@ impl GitState {
             Ok::<_, Error>(distance.map(|distance| BranchDistance::new(other.label(), distance)))
         };
         let mut on_remotes = repo.remote_default_branches()?.into_iter();
-        let default_branch = on_remotes.next().map_or_else(|| repo.default_branch(), |first| Ok(Some(first)))?;
+        let default_branch = on_remotes.next().map_or_else(|| repo.local_default_branch(), |first| Ok(Some(first)))?;
         let fork_upstream = on_remotes.find(|branch| branch.remote.as_ref().is_some_and(|name| name == FORK_UPSTREAM));
         let push_branch = upstream.as_ref().map(|upstream| repo.push_branch(upstream)).transpose()?.flatten();
         let may_be_squashed = upstream.is_some() && distance.is_none_or(|distance| distance.ahead > 0);

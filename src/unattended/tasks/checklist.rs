@@ -12,7 +12,10 @@ use super::{
     Task, TaskDraft,
     task::{has_tags, split_off_id, unparsed_tag},
 };
-use crate::sys::markdown::{self, BlockKind};
+use crate::sys::{
+    markdown::{self, BlockKind},
+    pattern::regex,
+};
 
 /// The start of a task: an indent, a bullet or a number, and a checkbox.
 static ITEM: LazyLock<Regex> = LazyLock::new(|| regex(r"^(\s*)(?:[-*+]|\d+[.)])\s*\[(\s?|[xX])\](?:\s+|$)"));
@@ -20,10 +23,6 @@ static ITEM: LazyLock<Regex> = LazyLock::new(|| regex(r"^(\s*)(?:[-*+]|\d+[.)])\
 static OPEN_BOX: LazyLock<Regex> =
     LazyLock::new(|| regex(r"^[\W\d]*?(?:[a-zA-Z][.)]\s*)?(?:[\[(（［【{][\s_]*[\])）］】}]|[☐□⬜▢])\s*\S"));
 static TICKED_BOX: LazyLock<Regex> = LazyLock::new(|| regex(r"^[\W\d]*?(?:\[\s*[xX✓✔-]\s*\]|[☑☒✅])"));
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a test uses each pattern")
-}
 
 /// A task and its position in the file.
 pub struct Item {

@@ -9,7 +9,7 @@ use regex::Regex;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::sys::words::display_as_json;
+use crate::sys::{pattern::regex, words::display_as_json};
 
 /// The verbs that mark the start of a new instruction.
 const VERBS: &[&str] = &[
@@ -53,10 +53,6 @@ const VERBS: &[&str] = &[
     "upgrade",
     "write",
 ];
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a test uses each pattern")
-}
 
 static ITEM_NUMBER: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:^|[\s:;,：；，。])\(?(\d{1,2})(?:[.)]\s+|[、）])"));
 static BULLET: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^[ \t]*[-*+•]\s+(?:\[[ xX]?\]\s+)?"));

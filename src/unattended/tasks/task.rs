@@ -14,7 +14,7 @@ use crate::{
     error::{Code, Error, Result},
     fleet::doctor,
     llm::Tier,
-    sys::{text, words},
+    sys::{pattern::regex, text, words},
 };
 
 const MAX_TEXT_BYTES: usize = 64 << 10;
@@ -28,10 +28,6 @@ static TIER_LIKE: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?i)[(\[（]\s*(?:tier\W[^()\[\]]*|(?:\w+\s*[:=：]\s*)?(?:cheap|balanced|strong))\s*[)\]）]")
 });
 static ONE_TAG: LazyLock<Regex> = LazyLock::new(|| regex(TAG));
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a test uses each pattern")
-}
 
 /// A task's text and tags, without the id and state that it has on the list.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

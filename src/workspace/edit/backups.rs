@@ -7,7 +7,6 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::{
     config::Settings,
@@ -57,7 +56,8 @@ impl Backup {
             Error::new(Code::BadFile, message, "delete it, or upgrade chime")
         };
         let header: Header = serde_json::from_slice(header).map_err(|cause| damaged_error().with_source(cause))?;
-        if header.version > VERSION || header.before_hash.is_some_and(|expected| expected != hash(before)) {
+        if header.version > VERSION || header.before_hash.is_some_and(|expected| expected != words::sha256_hex(before))
+        {
             return Err(damaged_error());
         }
         Ok(Self { before: header.existed.then(|| before.to_vec()), after_hash: header.after_hash, backup_file })
@@ -65,7 +65,7 @@ impl Backup {
 
     /// Returns whether the file is still as the edit left it.
     pub fn can_revert(&self, current: Option<&[u8]>) -> bool {
-        current.is_some_and(|bytes| hash(bytes) == self.after_hash)
+        current.is_some_and(|bytes| words::sha256_hex(bytes) == self.after_hash)
     }
 
     pub fn discard(self) -> Result<()> {
@@ -78,10 +78,6 @@ pub struct Backups {
     edited_path: String,
     folder: PathBuf,
     _lock: LockedFile,
-}
-
-fn hash(bytes: &[u8]) -> String {
-    words::hex(&Sha256::digest(bytes))
 }
 
 impl Backups {
@@ -112,8 +108,8 @@ impl Backups {
             version: VERSION,
             path: self.edited_path.clone(),
             existed: before.is_some(),
-            after_hash: hash(after),
-            before_hash: before.map(hash),
+            after_hash: words::sha256_hex(after),
+            before_hash: before.map(words::sha256_hex),
         };
         let header_line = format!("{}\n", serde_json::json!(header));
         let content = [header_line.as_bytes(), before.unwrap_or_default()].concat();

@@ -5,7 +5,6 @@ use std::{path::PathBuf, time::Duration};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::matcher::Matcher;
 use crate::{
@@ -110,7 +109,7 @@ impl HookFile {
     fn read(path: PathBuf, root: &Root) -> Self {
         let mut file = Self {
             source: root.source,
-            package_folder: root.package_name.is_some().then(|| root.folder.clone()),
+            package_folder: root.package_folder(),
             hooks: Vec::new(),
             hash: String::new(),
             problems: Vec::new(),
@@ -125,7 +124,7 @@ impl HookFile {
                 return file.with_unknown_hooks(problem, true);
             }
         };
-        file.hash = words::hex(&Sha256::digest(&text));
+        file.hash = words::sha256_hex(&text);
         let content = match jsonc::parse::<serde_json::Map<String, Value>>(&text, &file.path) {
             Ok(content) => content.unwrap_or_default(),
             Err(error) => {
@@ -156,7 +155,7 @@ impl HookFile {
             }
         };
         if is_settings {
-            file.hash = words::hex(&Sha256::digest(events.to_string()));
+            file.hash = words::sha256_hex(events.to_string());
         }
         match events.as_object() {
             Some(events) => {

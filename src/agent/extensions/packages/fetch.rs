@@ -8,7 +8,6 @@ use std::{
     time::Duration,
 };
 
-use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use crate::{
@@ -194,7 +193,7 @@ impl Copier<'_> {
         fs::write(&target, &content)
             .and_then(|()| fs::set_permissions(&target, fs::Permissions::from_mode(mode)))
             .map_err(copy_error)?;
-        self.file_hashes.insert(inner, format!("{mode:o} {}", words::hex(&Sha256::digest(&content))));
+        self.file_hashes.insert(inner, format!("{mode:o} {}", words::sha256_hex(&content)));
         Ok(())
     }
 }

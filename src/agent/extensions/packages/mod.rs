@@ -11,8 +11,6 @@ use std::{
     time::Duration,
 };
 
-use sha2::{Digest, Sha256};
-
 pub use self::contents::{Contents, Runnable, RunnableKind};
 use self::fetch::Fetched;
 use crate::{
@@ -161,7 +159,7 @@ fn files_changed_from(installed_folder: &Path, fetched: &Fetched) -> Vec<String>
 }
 
 fn hash(lines: impl Iterator<Item = String>) -> String {
-    words::hex(&Sha256::digest(lines.collect::<Vec<_>>().join("\n")))
+    words::sha256_hex(lines.collect::<Vec<_>>().join("\n"))
 }
 
 fn nothing_to_install_error(package: &Package, contents: &Contents, fetched: &Fetched) -> Error {
