@@ -34,6 +34,7 @@ pub enum Code {
     UnknownSkill,
     UnknownTag,
     UnknownTask,
+    UnknownTheme,
     UnknownTool,
     UnreadFile,
     AlreadyExists,
@@ -109,7 +110,7 @@ impl Code {
             | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile | BadSetting
             | UnknownServer | UnknownTool | UnreadFile | MissingFolder | NoSelection | NoVision | NothingToCheck
             | UnknownPage | AlreadyExists | UnknownAgent | UnknownJob | UnknownMission | WrongState
-            | UnknownMutation | UnknownTask | UnknownPackage | UnknownShell | UnknownSkill => 2,
+            | UnknownMutation | UnknownTask | UnknownPackage | UnknownShell | UnknownSkill | UnknownTheme => 2,
             AutoRemoveContainer | BadRow | ConfigChanged | CopyDiffers | DiskChanged | DiskInUse | DiskNotMounted
             | GitFailed | Incomplete | InventoryDiffers | Io | LeftoverFile | Locked | MissingProject | NoRoom
             | ProgramFailed | RecoveryPending | StoreUnformatted | UncleanFilesystem | UnsafeOwner

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{
-    CurrentTurn, ParentTurn,
+    CurrentTurn, ParentTurn, coder,
     extensions::hooks::Hooks,
     instructions,
     session::{Content, Session},
@@ -73,7 +73,7 @@ impl CallRunner {
 
         for batch in batches {
             cx.cancel.check()?;
-            narrow_to_typed_mode(cx);
+            apply_typed_mode(cx);
             for pending in batch {
                 self.count_and_announce(pending, cx)?;
             }
@@ -130,8 +130,10 @@ impl CallRunner {
     }
 }
 
-/// Applies a `/mode` that the user has typed during the turn, if it allows less. One that allows more can wait.
-fn narrow_to_typed_mode(cx: &Context) {
+/// Applies the mode that the user has chosen with Shift-Tab, and a `/mode` that they have typed during the turn if it
+/// allows less. One that allows more can wait.
+fn apply_typed_mode(cx: &Context) {
+    coder::apply_chosen_mode(cx);
     let (Some(rights), Some(typed)) = (cx.rights, cx.prompt.typed_mode()) else { return };
     let mode = rights.mode().narrower(typed);
     command::switch_mode(mode, rights, cx);

@@ -1,18 +1,10 @@
 //! Asks the user whether a turn of an interactive conversation may go past one of its own limits.
 
 use crate::{
-    capability::Context,
+    capability::{Answer, Context},
     llm::spend::{Budget, CapKind, Usd},
-    sys::words::{self, count},
+    sys::words::count,
 };
-
-/// The user's answer to a question whether to go on.
-pub enum Answer {
-    Yes,
-    No,
-    /// Anything else, which is meant for the model.
-    Words(String),
-}
 
 /// Asks whether the turn may have `more` rounds, now that it has had `used`.
 pub fn ask_for_more_rounds(used: usize, more: usize, cx: &Context) -> Answer {
@@ -39,10 +31,5 @@ pub fn raise_turn_cap(budget: &mut Budget, cx: &Context) -> Option<Usd> {
 }
 
 fn ask(question: &str, cx: &Context) -> Answer {
-    let answer = cx.prompt.ask(&format!("{question} [y/N] "), false, cx.cancel).unwrap_or_default();
-    match (answer.trim().to_lowercase().as_str(), words::parse_bool(&answer)) {
-        ("y", _) | (_, Some(true)) => Answer::Yes,
-        ("" | "n", _) | (_, Some(false)) => Answer::No,
-        _ => Answer::Words(answer),
-    }
+    cx.prompt.confirm(question, "[y/N]", cx.cancel).unwrap_or(Answer::No)
 }

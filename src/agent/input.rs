@@ -15,6 +15,8 @@ pub struct TurnInput {
     pub images: Vec<Image>,
     /// Whether the hooks for a message have run already.
     pub has_passed_hooks: bool,
+    /// Whether `typed` is never a custom command, however it starts.
+    pub is_verbatim: bool,
 }
 
 impl TurnInput {

@@ -20,6 +20,7 @@ mod go_on;
 mod input;
 pub mod instructions;
 pub mod jobs;
+mod mentions;
 mod options;
 mod parent_turn;
 mod policy;
@@ -39,5 +40,6 @@ pub use self::{
     parent_turn::{CurrentTurn, ParentTurn},
     policy::{DefaultPolicy, EditPolicy, Next, TurnPolicy},
     setup::{ModelFlags, ModelSetup, RunCap},
+    slash_command::run_chime,
     turn::{Agent, TurnReport},
 };

@@ -47,6 +47,11 @@ pub fn notice(lines: impl IntoIterator<Item = impl Into<Line>>) -> Outcome {
     Outcome::of(Ok(Notice { lines: lines.into_iter().map(Into::into).collect(), is_refusal: false }))
 }
 
+/// Returns a successful outcome that prints nothing.
+pub fn nothing() -> Outcome {
+    notice(Vec::<Line>::new())
+}
+
 /// Returns an outcome that prints this text, and has exit code 1.
 pub fn refusal(text: &str) -> Outcome {
     Outcome::of(Ok(Notice { lines: vec![text.plain()], is_refusal: true }))

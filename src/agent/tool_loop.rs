@@ -7,13 +7,12 @@ use super::{
     calls::CallRunner,
     compaction::{self, Reason},
     extensions::hooks::Hooks,
-    go_on::{self, Answer},
-    instructions,
+    go_on, instructions, mentions,
     session::{Content, Session},
     setup::LimitVariables,
 };
 use crate::{
-    capability::Context,
+    capability::{Answer, Context},
     config::Cap,
     error::{Code, Error, Result},
     llm::{Client, Completion, FinishReason, ModelReply, Request, Tier, ToolCall, UserMessage},
@@ -22,7 +21,7 @@ use crate::{
 };
 
 /// The percentage of the context window at which the history is replaced with a summary.
-const COMPACT_AT_PERCENT: u64 = 80;
+pub const COMPACT_AT_PERCENT: u64 = 80;
 
 /// The state of a turn while it runs.
 pub struct ToolLoop<'a> {
@@ -65,7 +64,7 @@ impl ToolLoop<'_> {
                 };
                 self.cx.cancel.check()?;
                 match answer {
-                    Answer::Yes => {}
+                    Answer::Yes | Answer::YesToPrefix => {}
                     Answer::No => return Err(self.round_limit_error(round)),
                     Answer::Words(text) => self.session.append(Content::Aside { text })?,
                 }
@@ -191,7 +190,13 @@ impl ToolLoop<'_> {
         let notifications = policy.notifications(self.session.id(), self.cx);
         let mut lines: Vec<String> = notifications.iter().map(|notification| format!("[{notification}]")).collect();
         lines.extend(instructions::take_unsent(self.cx));
-        lines.extend(self.cx.prompt.take_typed_messages());
+        for message in self.cx.prompt.take_typed_messages() {
+            lines.push(message.text);
+            match mentions::read(&message.mentions, self.cx) {
+                Ok(attached) => lines.extend(attached.texts),
+                Err(error) => self.cx.events.warn(&format!("{error}; {}", error.hint)),
+            }
+        }
 
         let text = lines.join("\n");
         if text.is_empty() {
@@ -270,6 +275,6 @@ pub fn background_endings(cx: &Context) -> Vec<String> {
 }
 
 /// Estimates the percentage of a context window of `context_tokens` that the request fills.
-pub fn percent_of_context(request: Request, context_tokens: u64) -> u64 {
+fn percent_of_context(request: Request, context_tokens: u64) -> u64 {
     request.estimated_prompt_tokens().saturating_mul(100) / context_tokens.max(1)
 }

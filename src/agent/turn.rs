@@ -10,7 +10,7 @@ use super::{
     extensions::hooks::Hooks,
     prompt,
     session::Session,
-    tool_loop::{ToolLoop, percent_of_context},
+    tool_loop::ToolLoop,
     tools,
 };
 use crate::{
@@ -202,17 +202,40 @@ impl Agent {
         Ok(budget.spent())
     }
 
-    /// Estimates the percentage of `model`'s context window that the conversation fills.
-    pub fn context_percent(&self, model: &str) -> u64 {
+    /// Estimates what fills `model`'s context window.
+    pub fn context_usage(&self, model: &str) -> ContextUsage {
         let messages = self.session.messages();
-        let request = Request {
-            system: &format!("{}{}", self.system_prompt, self.instructions),
-            tools: &self.tools,
-            messages: &messages,
+        let system = format!("{}{}", self.system_prompt, self.instructions);
+        let empty = Request {
+            system: "",
+            tools: &[],
+            messages: &[],
             output_limit: self.setup.output_limit,
             effort: self.setup.effort,
         };
-        percent_of_context(request, self.setup.model_info(model).context_window())
+        ContextUsage {
+            system_prompt: Request { system: &self.system_prompt, ..empty }.estimated_prompt_tokens(),
+            instructions: Request { system: &self.instructions, ..empty }.estimated_prompt_tokens(),
+            tools: Request { tools: &self.tools, ..empty }.estimated_prompt_tokens(),
+            total: Request { system: &system, tools: &self.tools, messages: &messages, ..empty }
+                .estimated_prompt_tokens(),
+            window: self.setup.model_info(model).context_window(),
+        }
+    }
+}
+
+/// The tokens of a conversation's next request. The total is the provider's own count, as far as there is one.
+pub struct ContextUsage {
+    pub system_prompt: u64,
+    pub instructions: u64,
+    pub tools: u64,
+    pub total: u64,
+    pub window: u64,
+}
+
+impl ContextUsage {
+    pub fn percent(&self) -> u64 {
+        self.total.saturating_mul(100) / self.window.max(1)
     }
 }
 

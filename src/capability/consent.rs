@@ -3,19 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Access, Action, Caller, ConsentRequest, Context, Mode, Page, PathGrant, Rights,
+    Access, Action, Answer, Caller, CommandPrefix, ConsentRequest, Context, Mode, Page, PathGrant, Rights, Styled,
     permission::{Decision, decide},
+    rights::AllowedCommand,
 };
 use crate::{
     config::PathAccess,
     error::{Code, Error, Result},
-    sys::{path_spelling, paths, shell::quote},
+    sys::{path_spelling, paths, shell::quote, text::escape_invisible},
 };
-
-/// Returns whether the user's answer to a question means yes.
-pub fn is_yes(answer: &str) -> bool {
-    matches!(answer.to_lowercase().trim_end_matches(['.', '!']), "y" | "yes")
-}
 
 fn refusal(message: impl Into<String>, hint: impl Into<String>) -> Error {
     Error::new(Code::NeedsConsent, message, hint)
@@ -44,28 +40,50 @@ impl Context<'_> {
         match decide(action, self.caller, self.rights.map(Rights::mode)) {
             Decision::Allow => Ok(()),
             Decision::Deny => Err(self.denial(action, plan, user_command)),
-            Decision::Ask => self.ask_user(&ConsentRequest { asker: None, plan, detail }, user_command),
+            Decision::Ask => {
+                self.ask_user(&ConsentRequest { asker: None, plan, detail, prefix: None }, user_command).map(drop)
+            }
         }
     }
 
-    fn ask_user(&self, request: &ConsentRequest, user_command: &str) -> Result<()> {
+    /// Does the same as `authorize` for running `line`, and shows it whole before any question. The user may allow
+    /// its prefix for the session, unless the command would leave a sandbox.
+    pub fn authorize_command(&self, action: Action, line: &str, plan: &str, user_command: &str) -> Result<()> {
+        let detail = &|page: &mut Page| page.block("  $ ".faint(), &escape_invisible(line));
+        let (Action::Run { is_sandboxed }, Some(rights), Decision::Ask) =
+            (action, self.rights, decide(action, self.caller, self.rights.map(Rights::mode)))
+        else {
+            return self.authorize_with_detail(action, plan, user_command, detail);
+        };
+        let covers = |allowed: &AllowedCommand| allowed.is_sandboxed == is_sandboxed && allowed.prefix.covers(line);
+        if rights.allowed_commands.lock().iter().any(covers) {
+            return Ok(());
+        }
+
+        let prefix = CommandPrefix::of(line);
+        let offered = prefix.as_ref().map(|prefix| escape_invisible(&prefix.to_string()));
+        let request = ConsentRequest { asker: None, plan, detail, prefix: offered.as_deref() };
+        if let (Answer::YesToPrefix, Some(prefix)) = (self.ask_user(&request, user_command)?, prefix) {
+            rights.allowed_commands.lock().push(AllowedCommand { prefix, is_sandboxed });
+        }
+        Ok(())
+    }
+
+    /// Returns the user's answer if it is a kind of yes.
+    fn ask_user(&self, request: &ConsentRequest, user_command: &str) -> Result<Answer> {
         let plan = request.plan;
         if !self.prompt.is_interactive() {
             return Err(refusal(format!("it takes a person's consent to {plan}"), hint_to_run(user_command)));
         }
-        let answer = self.prompt.consent(request, self.cancel).unwrap_or_default();
-        if is_yes(&answer) {
-            return Ok(());
-        }
-        self.cancel.check()?;
-
-        // Any answer other than a plain no goes to the model, so that the user can say what to do instead.
-        let is_plain_no = matches!(answer.to_lowercase().as_str(), "" | "n" | "no");
-        let hint = match (is_plain_no, self.rights.is_some() && self.is_in_conversation) {
-            (false, _) => format!("they said: {answer}"),
-            (true, true) => "do not try another way; go on without it, or ask what they want".to_owned(),
-            (true, false) => hint_to_run(user_command),
+        let hint = match self.prompt.consent(request, self.cancel).unwrap_or(Answer::No) {
+            answer @ (Answer::Yes | Answer::YesToPrefix) => return Ok(answer),
+            Answer::Words(words) => format!("they said: {words}"),
+            Answer::No if self.rights.is_some() && self.is_in_conversation => {
+                "do not try another way; go on without it, or ask what they want".to_owned()
+            }
+            Answer::No => hint_to_run(user_command),
         };
+        self.cancel.check()?;
         Err(refusal(format!("the person declined to {plan}"), hint))
     }
 

@@ -1,8 +1,7 @@
 //! The parts of `--help` that clap does not lay out itself: commands under headings, and examples.
 
 use clap::Command;
-
-use super::{TextRole, Theme};
+use owo_colors::Style;
 
 /// The heading under which `chime --help` lists a command. The headings appear in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,7 +67,7 @@ fn rows<'a>(subcommands: impl Iterator<Item = &'a Command>, name_width: usize) -
 }
 
 fn heading(text: &str) -> String {
-    Theme::DEFAULT.style(TextRole::Heading).style(format!("{text}:")).to_string()
+    Style::new().bold().underline().style(format!("{text}:")).to_string()
 }
 
 /// Returns the "Examples" section that ends a command's help. Each example is a purpose and a command line.

@@ -8,6 +8,7 @@
 
 mod arguments;
 mod catalog;
+mod command_prefix;
 mod command_spec;
 mod consent;
 mod context;
@@ -19,12 +20,16 @@ mod output_options;
 mod page;
 mod permission;
 mod prompt;
+mod question;
 mod rights;
+mod screen;
 mod state;
 mod table;
 mod theme;
+mod theme_sample;
 mod tool_policy;
 mod usage;
+pub mod wrap;
 mod wrong_guess;
 
 use schemars::JsonSchema;
@@ -32,8 +37,8 @@ use serde::Serialize;
 
 pub use self::{
     catalog::{Catalog, Group},
+    command_prefix::CommandPrefix,
     command_spec::CommandSpec,
-    consent::is_yes,
     context::Context,
     help::{Category, examples_help},
     json::json_text,
@@ -42,10 +47,13 @@ pub use self::{
     output_options::OutputOptions,
     page::Page,
     permission::{Action, Caller, ChosenBy},
-    prompt::{ConsentRequest, LineEditorOptions, NonInteractive, Prompt},
+    prompt::{LineEditorOptions, NonInteractive, Prompt, UserInput},
+    question::{Answer, ConsentRequest, Menu, MenuItem},
     rights::{Access, Grants, Mode, PathGrant, Rights},
+    screen::{CommandHelp, Screen, Status},
     state::StateMap,
-    theme::{TextRole, Theme},
+    theme::{ColourDepth, TextRole, Theme},
+    theme_sample::theme_sample,
     tool_policy::{Exposure, PanelRule, SubagentRule, ToolPolicy, Toolset},
     usage::{Suggestion, usage_error},
 };
@@ -59,6 +67,8 @@ pub trait Capability: clap::Args + 'static {
     const ALIASES: &'static [&'static str] = &[];
     const EFFECT: Effect;
     const TOOL: ToolPolicy;
+    /// Whether the command talks with the user, and so gets a `Screen` on a terminal that is not plain.
+    const USES_SCREEN: bool = false;
     /// The fields that are left out of the tool's schema, so that only a user can set them.
     const PEOPLE_ONLY: &'static [&'static str] = &[];
     /// The fields that a model seldom needs. They are left out of the description that goes with every request, and

@@ -8,6 +8,6 @@ pub struct OutputOptions {
     /// The width to wrap at. It is `None` in a pipe, where one record stays on one line.
     pub width: Option<u16>,
     /// The theme to paint with, or `None` for no colour.
-    pub theme: Option<&'static Theme>,
+    pub theme: Option<Theme>,
     pub is_terminal: bool,
 }

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use textwrap::core::Word;
 
-use super::{Line, OutputOptions, Styled, json::indented, json_text, table};
-use crate::sys::{
-    paths,
-    text::{escape_unprintable, is_unprintable},
+use super::{Line, OutputOptions, Styled, Theme, json::indented, json_text, table};
+use crate::{
+    config::Palette,
+    sys::{
+        paths,
+        text::{escape_unprintable, is_unprintable},
+    },
 };
 
 /// The output of one report. The front end prints it once it is complete.
@@ -45,6 +48,11 @@ impl Page {
         self.options.is_terminal
     }
 
+    /// Paints what follows in these colours, if the page is coloured at all.
+    pub fn use_palette(&mut self, palette: &Palette) {
+        self.options.theme = self.options.theme.map(|theme| Theme::new(palette, theme.depth));
+    }
+
     /// Returns a path as text, with `~` for the home folder.
     pub fn path(&self, path: impl AsRef<Path>) -> String {
         let path = path.as_ref();
@@ -58,7 +66,7 @@ impl Page {
 
     /// Writes one line. It is never wrapped, so that a command in it can be copied.
     pub fn line(&mut self, line: impl Into<Line>) {
-        line.into().paint(self.options.theme, &mut self.text);
+        line.into().paint(self.options.theme.as_ref(), &mut self.text);
         self.text.truncate(self.text.trim_end_matches(' ').len());
         self.text.push('\n');
     }
@@ -151,7 +159,7 @@ impl Page {
 
     /// Writes a label and then one line of untrusted text.
     pub fn labelled(&mut self, label: Line, text: &str) {
-        label.paint(self.options.theme, &mut self.text);
+        label.paint(self.options.theme.as_ref(), &mut self.text);
         self.untrusted_text(text);
         self.text.push('\n');
     }

@@ -2,14 +2,8 @@
 
 use std::{io, path::Path};
 
-use super::{Mode, Outcome, Page};
-use crate::{
-    error::Result,
-    sys::{
-        cancel::Cancel,
-        text::{escape_invisible, escape_unprintable},
-    },
-};
+use super::{Answer, CommandHelp, ConsentRequest, Menu, Mode, Outcome, Page, Screen};
+use crate::{error::Result, sys::cancel::Cancel};
 
 /// Talks with the user. The terminal implements it, and so does the channel to a subagent.
 pub trait Prompt: Sync {
@@ -22,13 +16,33 @@ pub trait Prompt: Sync {
     /// Asks a question. Returns the trimmed answer, or `None` if there was none. A secret is not shown as it is typed.
     fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String>;
 
+    /// Asks a yes-or-no question. `choices` follows it where the answer is typed as a line.
+    fn confirm(&self, question: &str, choices: &str, cancel: &Cancel) -> Option<Answer> {
+        self.ask(&format!("{question} {choices} "), false, cancel).map(|typed| Answer::parse(&typed))
+    }
+
     /// Asks the user for consent, and returns their answer.
-    fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<String> {
+    fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<Answer> {
         request.ask_through(self, cancel)
     }
 
+    /// Returns the index of the item that the user picks, if they pick one.
+    fn choose(&self, menu: &Menu, cancel: &Cancel) -> Option<usize> {
+        menu.ask_through(self, cancel)
+    }
+
     /// Reads the user's next message in a conversation. Returns `None` at the end of the input.
-    fn read_message(&self, options: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>>;
+    fn read_message(&self, options: &LineEditorOptions, cancel: &Cancel) -> Result<Option<UserInput>>;
+
+    /// Returns the terminal's editor and status bar, unless it is plain or there is none.
+    fn screen(&self) -> Option<&dyn Screen> {
+        None
+    }
+
+    /// Runs `work` with the terminal in its usual state, so that another program can use it.
+    fn lend_terminal(&self, work: &mut dyn FnMut()) {
+        work();
+    }
 
     /// Prints an outcome in the middle of a command that keeps running.
     fn show_outcome(&self, outcome: &Outcome);
@@ -45,31 +59,29 @@ pub trait Prompt: Sync {
     }
 
     /// Returns the messages that the user has typed since this was last called.
-    fn take_typed_messages(&self) -> Vec<String> {
+    fn take_typed_messages(&self) -> Vec<UserInput> {
         Vec::new()
     }
 
-    /// Returns the mode of a `/mode` command that the user has typed, and that waits for the turn to end.
+    /// Returns a mode that the user has asked for during the turn, and that is not in force yet.
     fn typed_mode(&self) -> Option<Mode> {
         None
     }
 }
 
-/// A yes-or-no question about an action.
-pub struct ConsentRequest<'a> {
-    /// The name of the subagent that asks, if it is not chime itself.
-    pub asker: Option<&'a str>,
-    /// What would be done, starting with a verb.
-    pub plan: &'a str,
-    /// Draws what the user should see before they answer.
-    pub detail: &'a dyn Fn(&mut Page),
+/// What the user has entered in a conversation.
+#[derive(Default)]
+pub struct UserInput {
+    pub text: String,
+    /// The paths that they typed after `@`, as they wrote them.
+    pub mentions: Vec<String>,
+    /// Whether the text starts with a folded paste. It is then never a command, as the user could not see that it was.
+    pub starts_with_paste: bool,
 }
 
-impl ConsentRequest<'_> {
-    pub fn ask_through(&self, prompt: &(impl Prompt + ?Sized), cancel: &Cancel) -> Option<String> {
-        prompt.show_on_stderr(self.detail);
-        let question = format!("Allow {} to {}? [y/N] ", self.asker.unwrap_or("chime"), self.plan);
-        prompt.ask(&escape_unprintable(&escape_invisible(&question)), false, cancel)
+impl From<String> for UserInput {
+    fn from(text: String) -> Self {
+        Self { text, ..Self::default() }
     }
 }
 
@@ -89,7 +101,7 @@ impl Prompt for NonInteractive {
         None
     }
 
-    fn read_message(&self, _: &LineEditorOptions, _: &Cancel) -> Result<Option<String>> {
+    fn read_message(&self, _: &LineEditorOptions, _: &Cancel) -> Result<Option<UserInput>> {
         Ok(None)
     }
 
@@ -105,5 +117,7 @@ pub struct LineEditorOptions<'a> {
     /// The file of earlier messages.
     pub history: &'a Path,
     /// The slash commands that Tab completes.
-    pub commands: &'a [String],
+    pub commands: &'a [CommandHelp],
+    /// Brings the status up to date, and announces what has ended. An idle screen calls it now and then.
+    pub refresh: &'a dyn Fn(),
 }

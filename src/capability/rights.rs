@@ -6,6 +6,7 @@ use parking_lot::{Mutex, MutexGuard};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::CommandPrefix;
 use crate::{
     config::{HostGrant, PathAccess, PathPolicy},
     sys::words::display_as_json,
@@ -77,11 +78,25 @@ pub struct Rights {
     /// The only tools that the agent may call. `None` means all of them.
     pub tools: Option<Vec<String>>,
     grants: Mutex<Grants>,
+    /// The commands that the user has allowed for this session. A subagent does not inherit them.
+    pub allowed_commands: Mutex<Vec<AllowedCommand>>,
+}
+
+pub struct AllowedCommand {
+    pub prefix: CommandPrefix,
+    /// Whether the user was asked about a command in the sandbox. Their answer then covers no other.
+    pub is_sandboxed: bool,
 }
 
 impl Rights {
     pub fn new(path_policy: PathPolicy, grants: Grants) -> Self {
-        Self { path_policy, named_hosts: grants.hosts.clone(), tools: None, grants: Mutex::new(grants) }
+        Self {
+            path_policy,
+            named_hosts: grants.hosts.clone(),
+            tools: None,
+            grants: Mutex::new(grants),
+            allowed_commands: Mutex::default(),
+        }
     }
 
     pub fn has_tool(&self, name: &str) -> bool {

@@ -15,11 +15,11 @@ pub fn write(rows: &[Vec<Line>], options: OutputOptions, out: &mut String) {
     let widths = column_widths(rows);
     let needed = total_width(&widths);
     match options.width.filter(|width| needed > usize::from(*width)) {
-        Some(width) => out.extend([&wrapped(rows, &widths, width, options.theme), "\n"]),
+        Some(width) => out.extend([&wrapped(rows, &widths, width, options.theme.as_ref()), "\n"]),
         None => {
             for row in rows {
                 for (cell, width) in row.iter().zip(&widths) {
-                    cell.paint(options.theme, out);
+                    cell.paint(options.theme.as_ref(), out);
                     out.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.width()) + COLUMN_GAP));
                 }
                 out.truncate(out.trim_end_matches(' ').len());
@@ -49,7 +49,7 @@ pub fn drop_columns(rows: &mut [Vec<Line>], optional: &[&str], options: OutputOp
 }
 
 fn column_named(rows: &[Vec<Line>], name: &str) -> Option<usize> {
-    rows[0].iter().position(|header| header.clone().into_plain() == name)
+    rows[0].iter().position(|header| header.to_plain() == name)
 }
 
 fn column_widths(rows: &[Vec<Line>]) -> Vec<usize> {
@@ -62,18 +62,13 @@ fn total_width(widths: &[usize]) -> usize {
 }
 
 fn wrapped(rows: &[Vec<Line>], widths: &[usize], width: u16, theme: Option<&Theme>) -> String {
-    let painted = |cell: &Line| {
-        let mut text = String::new();
-        cell.paint(theme, &mut text);
-        text
-    };
     let mut table = Table::new();
     table
         .load_style(presets::NOTHING)
         .force_no_tty()
         .set_content_arrangement(ContentArrangement::Dynamic)
         .set_width(width);
-    table.add_rows(rows.iter().map(|row| row.iter().map(painted)));
+    table.add_rows(rows.iter().map(|row| row.iter().map(|cell| cell.painted(theme))));
     // People copy ids and the names of projects, so that column is not wrapped, unless a name would fill the line.
     let name_column = column_named(rows, "PROJECT").filter(|column| widths[*column] <= usize::from(width / 2));
     let id_column = column_named(rows, "ID").or(name_column);

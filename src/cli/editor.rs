@@ -1,4 +1,4 @@
-//! The line editor of a conversation, with its history and the completion of slash commands.
+//! The line editor of a conversation on a plain terminal, with its history and the completion of slash commands.
 
 use rustyline::{
     Cmd, CompletionType, Config, Helper, KeyCode, KeyEvent, Modifiers,
@@ -17,7 +17,7 @@ use crate::{
     sys::{cancel::Cancel, store},
 };
 
-const HISTORY_LINES: usize = 1000;
+pub(super) const HISTORY_LINES: usize = 1000;
 
 /// Completes these slash commands, and continues a line that ends with a backslash.
 struct ChatHelper(Vec<String>);
@@ -56,7 +56,7 @@ pub fn message(options: &LineEditorOptions, draft: &str, cancel: &Cancel) -> Res
             .history_ignore_space(false);
         let mut editor =
             rustyline::Editor::<ChatHelper, FileHistory>::with_config(config.max_history_size(HISTORY_LINES)?.build())?;
-        editor.set_helper(Some(ChatHelper(options.commands.to_vec())));
+        editor.set_helper(Some(ChatHelper(options.commands.iter().map(|command| command.name.clone()).collect())));
         // Ctrl-J must not insert a newline too, because an Enter that was typed ahead arrives as Ctrl-J.
         editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
         // A failure to read or write the history is ignored, because the chat works without it.

@@ -57,11 +57,11 @@ fn show(terminal: &Terminal, event: &Event, origin: &Origin) {
                 show_activity(&format!("{name} failed: {}", words::ellipsize(&error.message, MAX_ERROR_CHARS)));
             }
         }
-        Event::FileEdited { path, added, removed } => show_activity(&format!("{path} +{added} -{removed}")),
+        Event::FileEdited { path, added, removed, .. } => show_activity(&format!("{path} +{added} -{removed}")),
         Event::Retrying { reason, wait } => {
             show_activity(&format!("{reason}; trying again in {:.1} s", wait.as_secs_f64()));
         }
-        Event::ToolFinished { error: None, .. } | Event::Usage { .. } => {}
+        Event::ToolFinished { error: None, .. } | Event::Usage { .. } | Event::CommandOutput(_) => {}
 
         Event::Progress(progress) if origin.is_foreground() => terminal.update_progress(progress),
         Event::AnswerText(piece) if origin.is_foreground() => terminal.show_answer(piece),

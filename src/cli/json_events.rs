@@ -92,7 +92,7 @@ fn to_body<'a>(event: &Event<'a>, jobs: &mut Vec<&'a str>) -> Option<Body<'a>> {
             return to_body(event, jobs);
         }
         Event::Unattended(event) => return to_body(event, jobs),
-        Event::Progress(_) | Event::AnswerText("") => return None,
+        Event::Progress(_) | Event::AnswerText("") | Event::CommandOutput(_) => return None,
         Event::Warning(message) => Body::Warning { message },
         Event::Info(message) => Body::Info { message: message.trim_start() },
         Event::AnswerText(text) => Body::Text { text },
@@ -103,7 +103,7 @@ fn to_body<'a>(event: &Event<'a>, jobs: &mut Vec<&'a str>) -> Option<Body<'a>> {
         Event::ToolFinished { id, name, error, output, report } => {
             Body::ToolFinished { id, name, ok: error.is_none() && report["ok"] != false, output, report, error }
         }
-        Event::FileEdited { path, added, removed } => Body::FileEdited { path, added, removed },
+        Event::FileEdited { path, added, removed, .. } => Body::FileEdited { path, added, removed },
         Event::Retrying { reason, wait } => Body::Retrying { reason, wait_ms: clock::millis(wait) },
         Event::Usage { model, input_tokens, output_tokens, cost_usd } => {
             Body::Usage { model, input_tokens, output_tokens, cost_usd }

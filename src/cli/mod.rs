@@ -1,7 +1,7 @@
 //! The command line and the terminal: parses the arguments, runs the command, prints its outcome and exits.
 //!
 //! Start with `main` below. `terminal.rs` does all the printing, `events.rs` turns progress into lines, and
-//! `questions.rs` does all the reading.
+//! `questions.rs` does all the reading. On a terminal that is not plain, `tui/` takes their place for a conversation.
 //!
 //! This is the only area that may print, prompt or exit; the exceptions are MCP's stdio transport and the sandbox's
 //! first program. It holds no logic of any particular command.
@@ -11,11 +11,13 @@ mod editor;
 mod events;
 mod external;
 mod globals;
+mod highlight;
 mod json_events;
 mod markdown;
 mod progress;
 mod questions;
 mod terminal;
+mod tui;
 mod typing;
 
 use std::{
@@ -53,7 +55,7 @@ pub fn main() -> ExitCode {
         [program, port] if program == port_relay::PROCESS_NAME => port_relay::main(port),
         [program, ..] if program == convert::PROCESS_NAME => converter::main(),
         [program, id] if program == commands::JOB_PROGRAM => run_background_job(id),
-        [program] if terminal::is_all_terminal() && has_model() => run_command_line(&[program.clone(), "chat".into()]),
+        [program] if terminal::is_all_terminal() => run_without_arguments(program),
         _ => run_command_line(&words),
     };
     exit_code.into()
@@ -76,8 +78,11 @@ fn run_command(matches: &ArgMatches, globals: &Globals, terminal: &Terminal) -> 
     let folder = globals.start_folder()?;
     let (command, _) = CATALOG.chosen(matches)?;
     with_context(&folder, globals.json || globals.events, terminal, |cx| {
+        terminal.load_theme(cx.settings);
         commands::startup::prepare(command.name, cx);
-        let outcome = CATALOG.dispatch(matches, cx);
+        let dispatch = |cx: &Context| CATALOG.dispatch(matches, cx);
+        let has_screen = command.uses_screen && tui::is_wanted(cx)?;
+        let outcome = if has_screen { tui::run(terminal, cx, dispatch)? } else { dispatch(cx) };
         // After Ctrl-C, a command that changes things still reports how far it came. Any other report may be partial.
         if !matches!(command.effect, Effect::Destroy | Effect::Edit) {
             cx.cancel.check()?;
@@ -116,10 +121,20 @@ fn with_context<T>(folder: &Path, is_json: bool, terminal: &Terminal, run: impl 
     })
 }
 
-/// Returns whether the user has set up a model. If that set-up is broken, `chat` starts anyway and says why.
-fn has_model() -> bool {
-    let backend = env::current_dir().and_then(|folder| Backend::choose(None, &Settings::new(&folder)));
-    !backend.is_err_and(|error| matches!(error.code, Code::NoBackend | Code::NoHome))
+/// Runs a bare `chime` on a terminal: a chat if there is a model, or else the set-up the first time, or else the help.
+fn run_without_arguments(program: &OsString) -> u8 {
+    let run = |words: &[&str]| {
+        run_command_line(&[vec![program.clone()], words.iter().map(OsString::from).collect()].concat())
+    };
+    let Ok(settings) = env::current_dir().map(|folder| Settings::new(&folder)) else { return run(&["chat"]) };
+    // If the model's set-up is broken, `chat` starts anyway and says why.
+    let has_model =
+        !Backend::choose(None, &settings).is_err_and(|error| matches!(error.code, Code::NoBackend | Code::NoHome));
+    match (has_model, commands::setup::is_first_run(&settings)) {
+        (true, _) => run(&["chat"]),
+        (false, true) => run(&["setup", "--offer"]),
+        (false, false) => run(&[]),
+    }
 }
 
 /// Prints what clap returned in place of arguments: help, the version or a usage error. Returns the exit code.

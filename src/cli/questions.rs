@@ -1,5 +1,5 @@
 //! Reads from the user: answers to questions, a conversation's messages, and stdin.
-#![expect(clippy::disallowed_methods, reason = "this file and typing.rs are the only ones that read the terminal")]
+#![expect(clippy::disallowed_methods, reason = "this file reads the terminal")]
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -11,7 +11,7 @@ use rustix::termios::{LocalModes, OptionalActions, QueueSelector, tcflush, tcget
 
 use super::{editor, terminal::Terminal, typing};
 use crate::{
-    capability::{ConsentRequest, LineEditorOptions, Mode, Outcome, Page, Prompt, Styled},
+    capability::{Answer, ConsentRequest, LineEditorOptions, Mode, Outcome, Page, Prompt, Styled, UserInput},
     error::{Error, Result},
     sys::{cancel::Cancel, input, text},
 };
@@ -62,13 +62,13 @@ impl Prompt for Terminal {
         Some(String::from_utf8_lossy(&answer?).trim().to_owned())
     }
 
-    fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<String> {
+    fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<Answer> {
         // Without the lock, one request's diff could be printed under another's question.
         let _one_at_a_time = self.consent_lock.lock();
         request.ask_through(self, cancel)
     }
 
-    fn read_message(&self, options: &LineEditorOptions, cancel: &Cancel) -> Result<Option<String>> {
+    fn read_message(&self, options: &LineEditorOptions, cancel: &Cancel) -> Result<Option<UserInput>> {
         self.progress.clear();
         if self.is_interactive() {
             self.print_diagnostic("".plain());
@@ -78,16 +78,16 @@ impl Prompt for Terminal {
             let draft = match line {
                 // A line that would run as a shell command may be part of a paste, so it waits for Enter.
                 Some(line) if line.starts_with('!') => line,
-                Some(line) => return Ok(Some(line)),
+                Some(line) => return Ok(Some(line.into())),
                 None => self.typing.lock().take_draft(),
             };
-            return editor::message(options, &draft, cancel);
+            return Ok(editor::message(options, &draft, cancel)?.map(|line| line.trim().to_owned().into()));
         }
 
         let line = input::read_line(io::stdin().as_fd(), MAX_LINE_BYTES, cancel);
         cancel.check()?;
         let line = line.map_err(|cause| Error::io("read a line of", "stdin".as_ref(), &cause))?;
-        Ok(line.map(|bytes| text::decode(&bytes).text.into_owned()))
+        Ok(line.map(|bytes| text::decode(&bytes).text.trim().to_owned().into()))
     }
 
     fn show_outcome(&self, outcome: &Outcome) {
@@ -102,8 +102,8 @@ impl Prompt for Terminal {
         if self.is_interactive() { self.listen_during(cancel, work) } else { work() }
     }
 
-    fn take_typed_messages(&self) -> Vec<String> {
-        self.typing.lock().take_messages()
+    fn take_typed_messages(&self) -> Vec<UserInput> {
+        self.typing.lock().take_messages().into_iter().map(UserInput::from).collect()
     }
 
     fn typed_mode(&self) -> Option<Mode> {

@@ -13,7 +13,8 @@ use parking_lot::Mutex;
 
 use super::{json_events, markdown::Markdown, progress::ProgressDisplay, typing::Typing};
 use crate::{
-    capability::{Line, Outcome, OutputOptions, Page, Styled, Theme},
+    capability::{ColourDepth, Line, Outcome, OutputOptions, Page, Styled, Theme},
+    config::{Palette, Settings, UI_THEME},
     error::{Code, Error},
     sys::{
         env,
@@ -30,6 +31,8 @@ const DRAFT_CHARS: usize = 40;
 /// The process's standard streams, whether they lead to a terminal, a pipe or a file.
 pub struct Terminal {
     colour: ColorChoice,
+    /// The theme, once the settings have been read.
+    theme: Mutex<Option<Theme>>,
     is_json: bool,
     /// Whether stdout gets each event as a line of JSON, and the outcome as the last of them.
     prints_events: bool,
@@ -62,10 +65,16 @@ pub fn is_all_terminal() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal()
 }
 
+/// Returns whether all three streams are a terminal that can move its cursor.
+pub(super) fn can_redraw() -> bool {
+    is_all_terminal() && supports_escapes(&io::stdout())
+}
+
 impl Terminal {
     pub fn new(colour: ColorChoice, is_json: bool) -> Self {
         Self {
             colour,
+            theme: Mutex::default(),
             is_json,
             prints_events: false,
             is_json_lines: AtomicBool::new(false),
@@ -81,6 +90,19 @@ impl Terminal {
 
     pub fn printing_events(self, prints_events: bool) -> Self {
         Self { prints_events, is_json: self.is_json || prints_events, ..self }
+    }
+
+    /// Paints all further output in the user's theme. If that cannot be read, warns and keeps the terminal's colours.
+    pub fn load_theme(&self, settings: &Settings) {
+        // A `config.json` that cannot be read is reported by the command.
+        let is_wanted = self.is_coloured(&io::stdout()) || self.is_coloured(&io::stderr());
+        if !is_wanted || settings.get(&UI_THEME).is_err() {
+            return;
+        }
+        match settings.palette() {
+            Ok(palette) => self.set_theme(Theme::new(&palette, supported_colours())),
+            Err(error) => self.print_diagnostic("warning: ".warn() + format!("ui.theme: {error}; {}", error.hint)),
+        }
     }
 
     pub(super) fn print_event_line(&self, event: &Event) {
@@ -107,13 +129,7 @@ impl Terminal {
         }
         self.write_stdout(&page.text);
 
-        self.draw_on_stderr(&|stderr| stderr.untrusted_text(&page.stderr));
-        for reason in &page.refusals {
-            self.print_diagnostic("refused: ".bad() + reason);
-        }
-        if let Some(error) = outcome.error() {
-            self.print_error(error);
-        }
+        self.draw_on_stderr(&|stderr| draw_diagnostics(stderr, &page.stderr, &page.refusals, outcome));
         outcome.exit_code().max(self.write_failure_code.load(Relaxed))
     }
 
@@ -147,17 +163,8 @@ impl Terminal {
         let error = Error::io("write to", Path::new("standard output"), &cause);
         let is_first_failure = self.write_failure_code.swap(error.code.exit_code(), Relaxed) == 0;
         if is_first_failure {
-            self.print_error(&error);
+            self.draw_on_stderr(&|page| draw_error(page, &error));
         }
-    }
-
-    fn print_error(&self, error: &Error) {
-        self.draw_on_stderr(&|page| {
-            page.line("error: ".bad() + &error.message);
-            for hint in error.hint.lines() {
-                page.line("hint: ".command() + hint);
-            }
-        });
     }
 
     /// Prints one line to stderr.
@@ -181,8 +188,19 @@ impl Terminal {
     fn options_for(&self, stream: &(impl IsTerminal + AsFd)) -> OutputOptions {
         let measured = || rustix::termios::tcgetwinsize(stream).ok().map(|size| size.ws_col);
         let width = env::text("COLUMNS").and_then(|columns| columns.parse().ok()).or_else(measured);
-        let theme = self.is_coloured(stream).then_some(&Theme::DEFAULT);
+        let theme = self
+            .is_coloured(stream)
+            .then(|| *self.theme.lock().get_or_insert_with(|| Theme::new(&Palette::auto(), supported_colours())));
         OutputOptions { width: width.filter(|width| *width > 0), theme, is_terminal: stream.is_terminal() }
+    }
+
+    /// Returns the colours that a screen may use. Without any, it still needs reversed text for its cursor.
+    pub(super) fn colour_depth(&self) -> ColourDepth {
+        if self.is_coloured(&io::stdout()) { supported_colours() } else { ColourDepth::Monochrome }
+    }
+
+    pub(super) fn set_theme(&self, theme: Theme) {
+        *self.theme.lock() = Some(theme);
     }
 
     fn is_coloured(&self, stream: &impl IsTerminal) -> bool {
@@ -231,13 +249,26 @@ impl Terminal {
                 self.write_stdout(piece);
             }
             Answer::Rendered(markdown) => {
-                let lines = markdown.feed(piece, self.options_for(&io::stdout()));
+                let lines = markdown.feed(piece, self.answer_width());
                 self.progress.set_message(last_chars(&markdown.partial, PREVIEW_CHARS));
-                if !lines.is_empty() {
-                    self.write_stdout(&lines);
-                }
+                self.print_answer_lines(lines);
             }
         }
+    }
+
+    fn answer_width(&self) -> usize {
+        self.options_for(&io::stdout()).width.map_or(usize::MAX, |width| usize::from(width).max(20))
+    }
+
+    fn print_answer_lines(&self, lines: Vec<Line>) {
+        if lines.is_empty() {
+            return;
+        }
+        let mut page = self.page_for(&io::stdout());
+        for line in lines {
+            page.line(line);
+        }
+        self.write_stdout(&page.text);
     }
 
     /// Shows the end of the model's reasoning beside the spinner, which only a terminal has.
@@ -252,10 +283,28 @@ impl Terminal {
         self.thinking.lock().clear();
         self.progress.clear();
         match self.answer.lock().take() {
-            Some(Answer::Rendered(markdown)) => self.write_stdout(&markdown.finish(self.options_for(&io::stdout()))),
+            Some(Answer::Rendered(markdown)) => self.print_answer_lines(markdown.finish(self.answer_width())),
             Some(Answer::Raw { is_mid_line: true }) => self.write_stdout("\n"),
             Some(Answer::Raw { is_mid_line: false }) | None => {}
         }
+    }
+}
+
+/// Writes what belongs on stderr after an outcome's text: a child's own stderr, the reasons for a no, and the error.
+pub(super) fn draw_diagnostics(page: &mut Page, stderr: &str, refusals: &[String], outcome: &Outcome) {
+    page.untrusted_text(stderr);
+    for reason in refusals {
+        page.line("refused: ".bad() + reason);
+    }
+    if let Some(error) = outcome.error() {
+        draw_error(page, error);
+    }
+}
+
+fn draw_error(page: &mut Page, error: &Error) {
+    page.line("error: ".bad() + &error.message);
+    for hint in error.hint.lines() {
+        page.line("hint: ".command() + hint);
     }
 }
 
@@ -266,6 +315,17 @@ fn write_stderr(text: &str) {
 
 fn supports_escapes(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && env::value("TERM").is_none_or(|term| term != "dumb")
+}
+
+fn supported_colours() -> ColourDepth {
+    let term = env::text("TERM").unwrap_or_default();
+    if matches!(env::text("COLORTERM").as_deref(), Some("truecolor" | "24bit")) || term.ends_with("-direct") {
+        ColourDepth::True
+    } else if ["256", "kitty", "ghostty", "alacritty", "wezterm", "foot"].iter().any(|name| term.contains(name)) {
+        ColourDepth::Indexed
+    } else {
+        ColourDepth::Sixteen
+    }
 }
 
 /// Returns the end of `text`: its last character, and at most `count` before that.

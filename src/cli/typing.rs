@@ -1,5 +1,5 @@
-//! Reads the keyboard while a turn runs. A line becomes a message to the model, and Esc stops the turn.
-#![expect(clippy::disallowed_methods, reason = "this file and questions.rs are the only ones that read the terminal")]
+//! Reads the keyboard while a turn runs on a plain terminal. A line becomes a message to the model, and Esc stops the turn.
+#![expect(clippy::disallowed_methods, reason = "this file reads the terminal")]
 
 use std::{
     collections::VecDeque,
@@ -17,7 +17,10 @@ use rustix::{
 use super::terminal::Terminal;
 use crate::{
     capability::{Mode, Styled},
-    sys::cancel::{Cancel, POLL_INTERVAL},
+    sys::{
+        cancel::{Cancel, POLL_INTERVAL},
+        raw_mode,
+    },
 };
 
 const ESC: u8 = 0x1B;
@@ -98,11 +101,11 @@ impl Typing {
     }
 }
 
-fn parse_mode_command(line: &str) -> Option<Mode> {
+pub(super) fn parse_mode_command(line: &str) -> Option<Mode> {
     clap::ValueEnum::from_str(line.strip_prefix("/mode ")?.trim(), true).ok()
 }
 
-fn is_command(line: &str) -> bool {
+pub(super) fn is_command(line: &str) -> bool {
     let word = line.split(' ').next().unwrap_or_default();
     matches!(line, "exit" | "quit") || word.strip_prefix('/').is_some_and(|name| !name.contains(['/', '.']))
 }
@@ -139,7 +142,7 @@ pub fn answer(cancel: &Cancel) -> Option<Vec<u8>> {
 }
 
 /// Returns whether stdin has input within `timeout`.
-fn is_ready(timeout: Duration) -> bool {
+pub(super) fn is_ready(timeout: Duration) -> bool {
     poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Timespec::try_from(timeout).ok().as_ref())
         .is_ok_and(|ready| ready > 0)
 }
@@ -147,10 +150,9 @@ fn is_ready(timeout: Duration) -> bool {
 impl Terminal {
     /// Runs `work` while another thread reads the keyboard.
     pub(super) fn listen_during(&self, cancel: &Cancel, work: &mut dyn FnMut()) {
-        // The system stops a background process that reads the terminal or changes its modes.
-        let is_foreground =
-            rustix::termios::tcgetpgrp(io::stdin()).is_ok_and(|group| group == rustix::process::getpgrp());
-        let Some(original_modes) = tcgetattr(io::stdin()).ok().filter(|_| is_foreground) else { return work() };
+        let Some(original_modes) = tcgetattr(io::stdin()).ok().filter(|_| raw_mode::is_foreground()) else {
+            return work();
+        };
         let mut key_modes = original_modes.clone();
         key_modes.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
         key_modes.special_codes[SpecialCodeIndex::VMIN] = 1;

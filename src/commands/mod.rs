@@ -41,12 +41,14 @@ mod schedule;
 mod scheduling;
 mod schema;
 mod sessions;
+pub mod setup;
 mod skills;
 pub mod startup;
 mod status;
 mod suggestions;
 mod tasks;
 mod text_args;
+mod themes;
 mod tool;
 mod unattended;
 mod update;
@@ -215,11 +217,14 @@ pub const ALL: &[CommandSpec] = &[
     CommandSpec::of::<mcp::batch::Batch>(Exchange),
     CommandSpec::of::<mcp::trust::Trust>(Exchange),
     CommandSpec::of::<mcp::journal::Journal>(Exchange),
+    CommandSpec::of::<setup::Setup>(Setup),
     CommandSpec::of::<config::list::List>(Setup),
     CommandSpec::of::<config::get::Get>(Setup),
     CommandSpec::of::<config::set::Set>(Setup),
     CommandSpec::of::<config::unset::Unset>(Setup),
     CommandSpec::of::<config::check::Check>(Setup),
+    CommandSpec::of::<themes::List>(Setup),
+    CommandSpec::of::<themes::Show>(Setup),
     CommandSpec::of::<schema::Schema>(Setup),
     CommandSpec::of::<tool::call::Call>(Setup),
     CommandSpec::of::<completions::Completions>(Setup),
@@ -264,5 +269,6 @@ pub const GROUPS: &[Group] = &[
     Group { name: "sessions", about: "Read and remove saved conversations", default: Some("list") },
     Group { name: "mcp", about: "Serve chime's commands over MCP, and call other MCP servers", default: Some("list") },
     Group { name: "config", about: "Show and change settings", default: Some("list") },
+    Group { name: "themes", about: "List and preview the colour themes", default: Some("list") },
     Group { name: "tool", about: "Call a command as a tool, the way a model does", default: None },
 ];

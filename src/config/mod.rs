@@ -20,6 +20,8 @@ mod settings;
 mod spec;
 mod table;
 pub mod template;
+mod themes;
+mod ui;
 mod unknown_keys;
 mod values;
 
@@ -36,5 +38,7 @@ pub use self::{
     settings::Settings,
     spec::SettingSpec,
     table::*,
+    themes::{AUTO_THEME, Appearance, Colour, ColourKey, Palette, ThemeEntry},
+    ui::*,
     values::*,
 };

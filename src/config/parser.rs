@@ -69,7 +69,19 @@ impl Parser<Vec<HostGrant>> {
 }
 
 impl Parser<Vec<String>> {
-    pub const LIST: Self = Self { kind: Kind::List, read: |raw| raw.parse(split_list) };
+    pub const LIST: Self =
+        Self { kind: Kind::List, read: |raw| Ok(values::split_list(&raw.text).map(Into::into).collect()) };
+}
+
+impl Parser<String> {
+    pub const THEME: Self = Self { kind: Kind::Theme, read: |raw| Ok(raw.text.trim().to_owned()) };
+}
+
+impl<T: DeserializeOwned> Parser<Vec<T>> {
+    /// Reads a list of `choices` as the variants of `T` that have those names.
+    pub const fn choices(choices: &'static [&'static str]) -> Self {
+        Self { kind: Kind::Choices(choices), read: read_choices }
+    }
 }
 
 impl Parser<Option<Url>> {
@@ -104,10 +116,6 @@ impl<T: DeserializeOwned> Parser<T> {
     }
 }
 
-fn split_list(text: &str) -> Result<Vec<String>, String> {
-    Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(Into::into).collect())
-}
-
 fn parse_optional_url(text: &str) -> Result<Option<Url>, String> {
     if text.is_empty() {
         return Ok(None);
@@ -124,6 +132,13 @@ fn read_choice<T: DeserializeOwned>(raw: &RawValue) -> Result<T> {
         raw.spec.kind.validate(text)?;
         let (choice, _) = lenient_json::from_value(&text.into())?;
         Ok(choice)
+    })
+}
+
+fn read_choices<T: DeserializeOwned>(raw: &RawValue) -> Result<Vec<T>> {
+    raw.parse(|text| {
+        raw.spec.kind.validate(text)?;
+        values::split_list(text).map(|item| lenient_json::from_value_exact(&item.into())).collect()
     })
 }
 

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{
-    INDEX_ENDPOINT, INDEX_KEY_VARIABLE, Kind, Origin, SETTINGS, Setting, SettingSpec,
+    INDEX_ENDPOINT, INDEX_KEY_VARIABLE, Kind, Origin, SETTINGS, Setting, SettingSpec, ThemeEntry,
     file::{self, File},
     parser::RawValue,
     template,
@@ -30,6 +30,8 @@ pub struct Settings {
     start: PathBuf,
     /// `config.json`, once it has been read.
     file: Mutex<Option<Arc<File>>>,
+    /// A setting's key, and a value that the user is trying out and has not saved.
+    preview: Option<(&'static str, String)>,
 }
 
 impl Settings {
@@ -50,7 +52,7 @@ impl Settings {
         if let Some(folder) = &chime_home {
             atomic_write::set_records_folder(folder.join("drafts"));
         }
-        Self { home, chime_home, start: start.to_owned(), file: Mutex::default() }
+        Self { home, chime_home, start: start.to_owned(), file: Mutex::default(), preview: None }
     }
 
     /// Returns a copy that reads `config.json` again, for long-running work that should see changes to it.
@@ -60,7 +62,13 @@ impl Settings {
             chime_home: self.chime_home.clone(),
             start: self.start.clone(),
             file: Mutex::default(),
+            preview: None,
         }
+    }
+
+    /// Returns a copy in which `setting` has this value, and saves nothing.
+    pub fn previewing(&self, setting: &SettingSpec, value: &str) -> Self {
+        Self { preview: Some((setting.key, value.to_owned())), ..self.reloaded() }
     }
 
     pub fn home(&self) -> Result<&Path> {
@@ -123,7 +131,9 @@ impl Settings {
 
     /// Returns the value as it was written, valid or not, and where it comes from.
     pub fn lookup(&self, setting: &SettingSpec) -> Result<(Option<String>, Origin)> {
-        Ok(if let Some(value) = env::text(setting.variable) {
+        Ok(if let Some((_, value)) = self.preview.as_ref().filter(|(key, _)| *key == setting.key) {
+            (Some(value.clone()), Origin::Config)
+        } else if let Some(value) = env::text(setting.variable) {
             (Some(value), Origin::Env)
         } else if let Some(value) = self.in_file(setting)? {
             (Some(value), Origin::Config)
@@ -175,6 +185,11 @@ impl Settings {
             Kind::Path => paths::to_text(&paths::resolve(Path::new(text), &self.start, self.home.as_deref())).into(),
             Kind::Count | Kind::Number => parse_number(text).map_or(text.into(), Value::from),
             Kind::Tokens => parse_tokens(text).map_or(text.into(), Value::from),
+            Kind::Theme => {
+                let theme = ThemeEntry::named(text, self)?;
+                theme.read()?;
+                theme.name.into()
+            }
             _ => text.into(),
         })
     }
@@ -193,6 +208,7 @@ impl Settings {
                 }
             }
         }
+        errors.extend(self.palette().err());
         Ok(errors)
     }
 

@@ -19,7 +19,7 @@ pub struct SettingSpec {
 impl SettingSpec {
     /// Returns whether the value in `config.json` may also be a JSON array.
     pub(super) fn takes_a_list(&self) -> bool {
-        matches!(self.kind, Kind::Hosts | Kind::List | Kind::Models)
+        matches!(self.kind, Kind::Hosts | Kind::List | Kind::Models | Kind::Choices(_))
     }
 
     /// Returns an error if `value` is not valid for this setting.

@@ -1,8 +1,8 @@
-//! Declares the general settings, and lists all settings. `models.rs` and `search.rs` declare the others.
+//! Declares the general settings, and lists all settings. `models.rs`, `search.rs` and `ui.rs` declare the others.
 
 use std::{path::PathBuf, time::Duration};
 
-use super::{HostGrant, Parser, Setting, SettingSpec, models::*, search::*};
+use super::{HostGrant, Parser, Setting, SettingSpec, models::*, search::*, ui::*};
 use crate::{
     error::{Code, Error, Result},
     sys::names,
@@ -150,6 +150,17 @@ pub const SETTINGS: &[SettingSpec] = &[
     INDEX_MAX_FILE_SIZE.spec(),
     WEB_TIMEOUT.spec(),
     SEARXNG_URL.spec(),
+    UI_PLAIN.spec(),
+    UI_THEME.spec(),
+    UI_BANNER.spec(),
+    UI_PROMPT.spec(),
+    UI_STATUS_STYLE.spec(),
+    UI_STATUS_POSITION.spec(),
+    UI_STATUS_LAYOUT.spec(),
+    UI_STATUS_BORDER.spec(),
+    UI_STATUS_ITEMS.spec(),
+    UI_BELL.spec(),
+    UI_BELL_AFTER.spec(),
 ];
 
 impl SettingSpec {

@@ -24,16 +24,20 @@ pub enum Kind {
     Url,
     /// The name of an environment variable.
     Variable,
+    /// The name of a theme. `Settings` checks that there is one, because that takes reading files.
+    Theme,
     Choice(&'static [&'static str]),
+    /// Any of these, with commas between them.
+    Choices(&'static [&'static str]),
 }
 
 impl Kind {
     pub(super) fn validate(&self, text: &str) -> Result<(), String> {
         match self {
-            Self::Text | Self::Models | Self::Path if text.is_empty() => {
+            Self::Text | Self::Models | Self::Path | Self::Theme if text.is_empty() => {
                 Err("give a value that is not empty".to_owned())
             }
-            Self::Text | Self::Models | Self::Path | Self::List => Ok(()),
+            Self::Text | Self::Models | Self::Path | Self::Theme | Self::List => Ok(()),
             Self::Variable => parse_variable(text).map(drop),
             Self::Size => size::parse(text).map(drop),
             Self::Url => http::parse_url(text).map(drop),
@@ -46,8 +50,16 @@ impl Kind {
             Self::Cap => parse_cap(text).map(drop),
             Self::Choice(choices) if choices.iter().any(|choice| choice.eq_ignore_ascii_case(text)) => Ok(()),
             Self::Choice(choices) => Err(format!("choose one of {}", choices.join(", "))),
+            Self::Choices(choices) => split_list(text).try_for_each(|item| {
+                Self::Choice(choices).validate(item).map_err(|why| format!("for `{item}`, {why}"))
+            }),
         }
     }
+}
+
+/// Returns the items of a list that has commas between them.
+pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',').map(str::trim).filter(|item| !item.is_empty())
 }
 
 pub fn parse_count(text: &str) -> Result<usize, String> {

@@ -158,6 +158,11 @@ impl Backend {
         find_key(&self.provider, &self.keys)
     }
 
+    /// Returns the variable that holds the backend's key, if one does.
+    pub fn key_variable(&self) -> Option<String> {
+        self.api_key().map(|key| key.variable)
+    }
+
     /// Returns the variable that the user should set, if the backend needs a key and has none. A variable named after
     /// the backend is preferred.
     pub fn missing_key_variable(&self) -> Option<&str> {

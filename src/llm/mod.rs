@@ -19,6 +19,7 @@ mod endpoint;
 mod failure;
 pub mod gcloud;
 pub mod images;
+mod local_models;
 mod protocol;
 mod providers;
 mod request;

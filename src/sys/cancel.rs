@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
+use super::raw_mode;
 use crate::error::{Error, Result};
 
 /// The interval at which blocked work checks for a cancellation.
@@ -32,8 +33,7 @@ impl Cancel {
         }
         for signal in signals {
             // If registration fails, the signal keeps its default action, which also stops chime.
-            let _ = signal_hook::flag::register_conditional_shutdown(signal, 130, cancel.is_requested.clone())
-                .and_then(|_| signal_hook::flag::register(signal, cancel.is_requested.clone()));
+            let _ = request_or_exit_on(signal, cancel.is_requested.clone());
             if signal != SIGINT {
                 let _ = signal_hook::flag::register(signal, cancel.is_final.clone());
             }
@@ -111,6 +111,24 @@ impl Cancel {
             }
         }
     }
+}
+
+/// Exits at once, with the terminal restored and no other clean-up.
+pub fn exit_interrupted() -> ! {
+    raw_mode::leave();
+    signal_hook::low_level::exit(130)
+}
+
+/// Makes `signal` set the flag, or exit chime if the flag is set already.
+#[expect(unsafe_code)]
+fn request_or_exit_on(signal: i32, is_requested: Arc<AtomicBool>) -> std::io::Result<signal_hook::SigId> {
+    let handle = move || {
+        if is_requested.swap(true, Ordering::SeqCst) {
+            exit_interrupted();
+        }
+    };
+    // SAFETY: the handler makes only system calls and atomic operations, which are safe during a signal.
+    unsafe { signal_hook::low_level::register(signal, handle) }
 }
 
 /// Returns whether `SIGHUP` is ignored, as `nohup` arranges.

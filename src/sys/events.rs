@@ -51,7 +51,10 @@ pub enum Event<'a> {
         path: &'a str,
         added: usize,
         removed: usize,
+        excerpt: &'a EditExcerpt,
     },
+    /// The next piece of a running command's output. It is sent only to a front end that shows it as it arrives.
+    CommandOutput(&'a [u8]),
     /// A request to a provider failed, and is sent again after `wait`.
     Retrying {
         reason: &'a str,
@@ -81,6 +84,15 @@ impl Event<'_> {
             _ => self,
         }
     }
+}
+
+/// The lines that an edit touched and their neighbours, before and after it.
+#[derive(Clone)]
+pub struct EditExcerpt {
+    /// The number, from 1, of the first line in both versions.
+    pub first_number: usize,
+    pub old: Vec<String>,
+    pub new: Vec<String>,
 }
 
 /// A report of how far the work has come.

@@ -8,6 +8,7 @@
 
 pub mod atomic_write;
 pub mod cancel;
+pub mod clipboard;
 pub mod clock;
 pub mod database;
 pub mod detached;
@@ -39,6 +40,7 @@ pub mod pattern;
 pub mod port_relay;
 pub mod process;
 pub mod random;
+pub mod raw_mode;
 pub mod redact;
 pub mod sandbox_init;
 pub mod schedule;

@@ -10,10 +10,10 @@ use super::{
     snapshot::{Recorder, StepScope},
 };
 use crate::{
-    capability::{Access, Action, Caller, Context, Grants, Mode, Page, Rights, Styled},
+    capability::{Access, Action, Caller, Context, Grants, Mode, Rights},
     config::{PathAccess, extensions},
     error::{Code, Error, Result},
-    sys::{shell::quote, task_control::TaskControl, text::escape_invisible, words::ellipsize},
+    sys::{shell::quote, task_control::TaskControl, words::ellipsize},
 };
 
 /// Checks permission, and then runs `job` as a step that can be undone. Returns its output and whether it was
@@ -161,10 +161,8 @@ fn authorize_without_sandbox(command_line: &str, reason: &str, cx: &Context) -> 
     authorize(Action::Run { is_sandboxed: false }, &plan, "--mode yolo ", command_line, cx)
 }
 
-/// Runs the permission check. If the user is asked, they see the whole command. `flags` are those with which they can
-/// run it themselves.
+/// Runs the permission check. `flags` are those with which the user can run the command themselves.
 fn authorize(action: Action, plan: &str, flags: &str, command_line: &str, cx: &Context) -> Result<()> {
-    let show_command = |page: &mut Page| page.block("  $ ".faint(), &escape_invisible(command_line));
     let manual_command = format!("chime shell {flags}{}", quote(ellipsize(command_line, 500)));
-    cx.authorize_with_detail(action, plan, &manual_command, &show_command)
+    cx.authorize_command(action, command_line, plan, &manual_command)
 }

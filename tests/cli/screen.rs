@@ -13,10 +13,10 @@ pub struct Screen<'a> {
 }
 
 impl<'a> Screen<'a> {
-    /// Starts a shell command line. When it ends, the screen shows `exit CODE` and stays open.
+    /// Starts a shell command line, with plain output. When it ends, the screen shows `exit CODE` and stays open.
     pub fn start(world: &'a World, line: &str) -> Self {
         let screen = Self { world };
-        world.write("start", format!("trap : INT; {line}; echo exit $?; sleep 600"));
+        world.write("start", format!("trap : INT; export CHIME_UI_PLAIN=on; {line}; echo exit $?; sleep 600"));
         screen.tmux(&["-u", "-f", "/dev/null", "new-session", "-d", "-x", "60", "-y", "80", "sh start"]);
         screen
     }

@@ -1,10 +1,14 @@
 //! Holds the state of an interactive conversation, and sends its messages to the model.
 
+use super::status;
 use crate::{
     agent::{Agent, DefaultPolicy, TurnInput, TurnReport, coder::Coder},
     capability::{Context, Outcome},
     error::Result,
-    llm::{EffortChoice, Tier, spend::Usd},
+    llm::{
+        Tier,
+        spend::{SpendLog, Usd},
+    },
     sys::image::Image,
 };
 
@@ -15,21 +19,35 @@ pub struct Conversation<'a> {
     pub coder: Option<Coder<'a>>,
     /// The images from `--attach`, until they go with the first message.
     pub images: Vec<Image>,
-    /// The amount spent since this process opened the conversation.
+    /// What a model without a `coder` is to be told with the next message.
+    pub notifications: Vec<String>,
+    /// The amount that the session has cost.
     pub spent: Usd,
     /// The model that answered last, or the default model if none has answered with the current setup.
-    model: String,
+    pub model: String,
 }
 
 impl<'a> Conversation<'a> {
     pub fn new(mut agent: Agent, coder: Option<Coder<'a>>, images: Vec<Image>, cx: &Context) -> Result<Self> {
         agent.asks_at_limits = cx.prompt.is_interactive();
-        let mut conversation = Self { agent, coder, images, spent: Usd::default(), model: String::new() };
-        conversation.reset_model(cx)?;
+        let mut conversation =
+            Self { agent, coder, images, notifications: Vec::new(), spent: Usd::default(), model: String::new() };
+        conversation.load_session_state(cx)?;
         Ok(conversation)
     }
 
-    /// Makes the status line show the model that an ordinary message would go to.
+    /// Sets what follows from the agent's session: its cost so far, its instructions and its model.
+    pub fn load_session_state(&mut self, cx: &Context) -> Result<()> {
+        let session = &self.agent.session;
+        let log = if session.leaf().is_some() { SpendLog::open_if_exists(cx.settings)? } else { None };
+        self.spent = log.map(|log| log.spent_by_session(session.id())).transpose()?.unwrap_or_default();
+        if let Some(coder) = &self.coder {
+            coder.give_instructions(&mut self.agent, cx);
+        }
+        self.reset_model(cx)
+    }
+
+    /// Makes the status show the model that an ordinary message would go to.
     pub fn reset_model(&mut self, cx: &Context) -> Result<()> {
         let Agent { setup, session, .. } = &self.agent;
         let reached_tier = session.highest_tier().filter(|_| self.coder.is_some());
@@ -38,23 +56,19 @@ impl<'a> Conversation<'a> {
         Ok(())
     }
 
-    /// Returns the status that is shown with the prompt.
-    pub fn status_line(&self, cx: &Context) -> String {
-        let coder_status = match &self.coder {
-            Some(coder) => coder.status(self.agent.session.id(), cx) + " · ",
-            None => String::new(),
-        };
-        let context_percent = self.agent.context_percent(&self.model);
-        let effort = match self.agent.setup.effort {
-            EffortChoice::Chosen(effort) => format!(" · effort {effort}"),
-            EffortChoice::Default(_) | EffortChoice::Unset => String::new(),
-        };
-        format!("{coder_status}{}{effort} · {} · {context_percent}% of context", self.model, self.spent)
+    pub fn show_status(&self, cx: &Context) {
+        status::show(&self.agent, &self.model, self.spent, cx);
+    }
+
+    /// Queues a note that goes to the model with the next message.
+    pub fn notify(&mut self, note: String) {
+        self.coder.as_mut().map_or(&mut self.notifications, |coder| &mut coder.notifications).push(note);
     }
 
     /// Runs one turn on the user's message.
-    pub fn send(&mut self, input: TurnInput, cx: &Context) -> Outcome {
-        let input = TurnInput { images: self.images.clone(), ..input };
+    pub fn send(&mut self, mut input: TurnInput, cx: &Context) -> Outcome {
+        input.images.extend(self.images.clone());
+        input.appended.extend(self.notifications.iter().map(|note| format!("[{note}]")));
         let last_entry = self.agent.session.last_message();
         let outcome = match &mut self.coder {
             Some(coder) => {
@@ -75,6 +89,7 @@ impl<'a> Conversation<'a> {
 
         if self.agent.session.last_message() != last_entry {
             self.images.clear();
+            self.notifications.clear();
         } else if !self.images.is_empty() {
             cx.events.inform("the images stay attached to your next message; /new drops them");
         }

@@ -3,8 +3,12 @@
 //! `repl.rs` reads each line, and hands it to `slash.rs` if it is a command or to `conversation.rs` if it is a message.
 
 mod conversation;
+pub mod looks;
 pub mod repl;
+pub mod sessions;
+mod shell;
 mod slash;
+pub mod status;
 
 use crate::capability::{Context, Toolset};
 

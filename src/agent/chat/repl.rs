@@ -1,18 +1,20 @@
 //! Reads the user's lines and runs each as a message or a slash command, until the user leaves.
 
-use std::mem;
+use std::{cell::RefCell, mem};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{conversation::Conversation, session_kind, slash};
+use super::{conversation::Conversation, session_kind, sessions, shell, slash, status};
 use crate::{
     agent::{
         Agent, TurnInput,
-        coder::{self, Coder},
+        coder::{self, Coder, CoderStatus},
         delegation::notifications,
+        mentions,
+        tool_loop::background_endings,
     },
-    capability::{Context, LineEditorOptions, Outcome, Page, Render, Verdict},
+    capability::{CommandHelp, Context, LineEditorOptions, Outcome, Page, Render, UserInput, Verdict},
     error::{Code, Error, Result},
     llm::route,
 };
@@ -33,23 +35,24 @@ pub struct Report {
 pub fn run(agent: Agent, coder: Option<Coder>, mut opening: TurnInput, cx: &Context) -> Result<Report> {
     let mut chat = Conversation::new(agent, coder, mem::take(&mut opening.images), cx)?;
     let mut opening = Some(opening).filter(|input| !input.typed.is_empty());
-    announce_start(&chat, cx);
+    let commands = slash::describe_all(&chat, cx);
+    chat.show_status(cx);
+    status::open_editor(commands.clone(), cx)?;
+    cx.events.inform(&format!("backend={}", chat.agent.setup.describe_backend()));
+    sessions::announce_resumed(&chat, cx);
 
-    let history_path = cx.settings.data_path("history")?;
-    let slash_commands = slash::names(&chat, cx);
     let mut worst_error: Option<Error> = None;
     let mut has_refusal = false;
     loop {
         let outcome = if let Some(input) = opening.take() {
+            status::show_task(&input.typed, cx);
             chat.send(input, cx)
         } else {
-            let status = chat.status_line(cx);
-            let options = LineEditorOptions { status: &status, history: &history_path, commands: &slash_commands };
-            let Some(line) = cx.prompt.read_message(&options, cx.cancel)? else { break };
-            match line.trim() {
+            let Some(input) = read_input(&mut chat, &commands, cx)? else { break };
+            match input.text.trim() {
                 "" => continue,
                 "exit" | "quit" | "/exit" | "/quit" => break,
-                typed => run_line(typed, &mut chat, cx),
+                _ => run_input(&input, &mut chat, cx).unwrap_or_else(Outcome::from),
             }
         };
 
@@ -78,24 +81,50 @@ pub fn run(agent: Agent, coder: Option<Coder>, mut opening: TurnInput, cx: &Cont
     Ok(Report { failure, has_refusal })
 }
 
-fn run_line(line: &str, chat: &mut Conversation, cx: &Context) -> Outcome {
-    // Pasted text may start with `!` too, as a Markdown image does, and is a message.
-    let command = line.strip_prefix('!').filter(|command| !command.contains('\n') && !command.starts_with('['));
-    if let (Some(command), Some(coder)) = (command, &mut chat.coder) {
-        return coder::slash::run_shell(command.trim(), coder, cx).unwrap_or_else(Outcome::from);
+/// Waits for the user's next line. Meanwhile a screen keeps its status current, and announces what ends.
+fn read_input(chat: &mut Conversation, commands: &[CommandHelp], cx: &Context) -> Result<Option<UserInput>> {
+    let endings = RefCell::new(Vec::new());
+    let refresh = || {
+        coder::apply_chosen_mode(cx);
+        if let Some(rights) = cx.rights {
+            CoderStatus::show(rights, chat.agent.session.id(), cx);
+            endings.borrow_mut().extend(background_endings(cx));
+        }
+    };
+    let mut status = String::new();
+    if cx.prompt.screen().is_some() {
+        chat.show_status(cx);
+        endings.borrow_mut().extend(background_endings(cx));
+    } else {
+        status = status::line(&chat.agent, &chat.model, chat.spent, cx);
     }
-    if route::parse_tier_prefix(line).is_none() && slash::is_command(line, chat, cx) {
-        return slash::run(line, chat, cx);
+
+    let history = &cx.settings.data_path("history")?;
+    let input =
+        cx.prompt.read_message(&LineEditorOptions { status: &status, history, commands, refresh: &refresh }, cx.cancel);
+    coder::apply_chosen_mode(cx);
+    for ending in endings.into_inner() {
+        chat.notify(ending);
     }
-    chat.send(TurnInput::typed(line), cx)
+    input
 }
 
-fn announce_start(chat: &Conversation, cx: &Context) {
-    cx.events.inform(&format!("backend={}", chat.agent.setup.describe_backend()));
-    let summary = chat.agent.session.summary();
-    if summary.turns > 0 {
-        cx.events.inform(&format!("resuming {}: {}", summary.id, summary.title));
+fn run_input(input: &UserInput, chat: &mut Conversation, cx: &Context) -> Result<Outcome> {
+    let line = input.text.trim();
+    if !input.starts_with_paste {
+        // Pasted text may start with `!` too, as a Markdown image does, and is a message.
+        let command = line.strip_prefix('!').filter(|command| !command.contains('\n') && !command.starts_with('['));
+        if let Some(command) = command.filter(|_| chat.coder.is_some() || cx.prompt.screen().is_some()) {
+            return shell::run(command.trim(), chat, cx);
+        }
+        if route::parse_tier_prefix(line).is_none() && slash::is_command(line, chat, cx) {
+            return Ok(slash::run(line, chat, cx));
+        }
     }
+    let mentions::Attachments { texts, images } = mentions::read(&input.mentions, cx)?;
+    let message =
+        TurnInput { appended: texts, images, is_verbatim: input.starts_with_paste, ..TurnInput::typed(&input.text) };
+    Ok(chat.send(message, cx))
 }
 
 fn announce_end(chat: &Conversation, cx: &Context) {

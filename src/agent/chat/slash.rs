@@ -1,35 +1,48 @@
 //! Runs the slash commands that every conversation has, such as `/model` and `/tree`. No model sees them.
 
-use super::{conversation::Conversation, session_kind};
+use super::{conversation::Conversation, looks, sessions, status};
 use crate::{
     agent::{
         ModelFlags, ModelSetup,
         coder::{self, Coder},
         extensions::commands::CustomCommand,
-        session::SessionStore,
-        slash_command::{SlashCommand, notice, refusal, run_chime},
+        slash_command::{SlashCommand, nothing, notice, refusal, run_chime},
     },
-    capability::{Context, Outcome, Styled, Toolset},
+    capability::{CommandHelp, Context, Outcome, Styled, Toolset},
     error::{Code, Error, Result},
     llm::{Effort, EffortChoice, Providers, Tier},
-    sys::words,
-    workspace::{command, sandbox::BackgroundCommands},
+    sys::{clipboard, words},
 };
+
+/// The keys of a plain terminal.
+const PLAIN_KEYS: &[(&str, &str)] = &[
+    ("Alt-Enter", "start a new line; so does a final \\"),
+    ("Tab", "complete a command"),
+    ("Up, Down, Ctrl-R", "step through the history, or search it"),
+    ("Ctrl-C", "stop the turn; in `chime code`, so does Esc"),
+    ("Ctrl-D", "leave"),
+];
 
 const COMMANDS: &[SlashCommand] = &[
     SlashCommand::new("/help", "", "this list"),
+    SlashCommand::new("/keys", "", "list the keys"),
     SlashCommand::new("/model", "[BACKEND] [MODEL]", "show the models, or switch; `auto` routes again"),
     SlashCommand::new("/effort", "[LEVEL]", "show how hard the model thinks, or set it; `auto` resets it"),
     SlashCommand::new("/cost", "[FLAGS]", "what was spent, as `chime cost`"),
-    SlashCommand::new("/settings", "[KEY [VALUE]]", "show the settings, or save one"),
+    SlashCommand::new("/context", "", "show what fills the model's context"),
+    SlashCommand::new("/copy", "", "copy the last answer"),
+    SlashCommand::new("/mcp", "[VERB …]", "as `chime mcp`: list, tools and the rest"),
+    SlashCommand::new("/settings", "[KEY [VALUE]]", "change the looks, or show or save any setting"),
+    SlashCommand::new("/resume", "[ID]", "continue an earlier session of this folder"),
     SlashCommand::new("/tree", "[N]", "show the branches, or continue from message N"),
     SlashCommand::new("/fork", "[N]", "copy this branch up to N, as a new session"),
-    SlashCommand::new("/new", "", "start a new session; so does /clear"),
+    SlashCommand::new("/new", "", "start a new session"),
+    SlashCommand::new("/clear", "", "start a new session, as /new does"),
     SlashCommand::new("/compact", "[FOCUS]", "replace all but the end of the history with a summary"),
     SlashCommand::new("/strong", "TEXT", "ask the strong tier"),
     SlashCommand::new("/balanced", "TEXT", "ask the balanced tier"),
     SlashCommand::new("/cheap", "TEXT", "ask the cheap tier"),
-    SlashCommand::new("/fast", "TEXT", "the same"),
+    SlashCommand::new("/fast", "TEXT", "ask the cheap tier, as /cheap does"),
     SlashCommand::new("/exit", "", "leave; so do `exit` and Ctrl-D"),
 ];
 
@@ -39,10 +52,19 @@ fn commands(cx: &Context) -> impl Iterator<Item = &'static SlashCommand> {
     coding_commands.iter().chain(COMMANDS)
 }
 
-/// Returns the names of all the slash commands, with the custom ones last.
-pub fn names(chat: &Conversation, cx: &Context) -> Vec<String> {
-    let built_in = commands(cx).map(|command| command.name.to_owned());
-    built_in.chain(custom_commands(chat, cx).map(|command| format!("/{}", command.name))).collect()
+/// Describes all the slash commands, with the custom ones last.
+pub fn describe_all(chat: &Conversation, cx: &Context) -> Vec<CommandHelp> {
+    let built_in = commands(cx).map(|SlashCommand { name, arguments, about }| CommandHelp {
+        name: (*name).to_owned(),
+        arguments: (*arguments).to_owned(),
+        about: (*about).to_owned(),
+    });
+    let custom = custom_commands(chat, cx).map(|CustomCommand { name, argument_hint, description, .. }| CommandHelp {
+        name: format!("/{name}"),
+        arguments: words::ellipsize(argument_hint, 40),
+        about: words::first_line(description, 60),
+    });
+    built_in.chain(custom).collect()
 }
 
 /// Returns the custom commands, without those that a built-in one hides.
@@ -52,7 +74,7 @@ fn custom_commands<'a>(chat: &'a Conversation, cx: &'a Context) -> impl Iterator
 }
 
 fn is_built_in(name: &str, cx: &Context) -> bool {
-    commands(cx).any(|command| command.name == name) || name == "/clear"
+    commands(cx).any(|command| command.name == name)
 }
 
 /// Returns whether this file runs the line. That is so if its first word is a slash followed by a name, unless that is
@@ -72,24 +94,21 @@ pub fn run(line: &str, chat: &mut Conversation, cx: &Context) -> Outcome {
 }
 
 fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Outcome> {
-    let store = SessionStore::new(cx.settings)?;
-    let session = &mut chat.agent.session;
-
-    if let Some(coder) = &mut chat.coder {
-        if let Some(outcome) = coder::slash::run(words, coder, session, cx)? {
-            return Ok(outcome);
-        }
-        // In `chime code`, the conversation moves only if the files can move with it.
-        if let ["/tree" | "/fork", number] = *words {
-            let are_files_restored = coder::slash::restore_files_to(session.end_of_turn(number)?, coder, session, cx)?;
-            if !are_files_restored {
-                return Ok(refusal("The conversation stays where it is."));
-            }
-        }
+    if let Some(coder) = &mut chat.coder
+        && let Some(outcome) = coder::slash::run(words, coder, &mut chat.agent.session, cx)?
+    {
+        return Ok(outcome);
     }
 
     match *words {
         ["/help"] => Ok(help(chat, cx)),
+        ["/keys"] => Ok(list_keys(cx)),
+        ["/context"] => Ok(status::describe_context(&chat.agent, &chat.model)),
+        ["/copy"] => Ok(copy_last_answer(chat, cx)),
+        ["/mcp", "serve", ..] => {
+            Err(Error::new(Code::Usage, "a conversation cannot serve MCP", "run `chime mcp serve`"))
+        }
+        ["/mcp", ref rest @ ..] => run_chime(&[&["mcp"], rest].concat(), cx),
         ["/model", ref choice @ ..] if choice.len() <= 2 => switch_model(choice, chat, cx),
         ["/effort"] => Ok(show_effort(chat)),
         ["/effort", level] => set_effort(level, chat, cx),
@@ -98,38 +117,20 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
             run_chime(&["cost"], cx)
         }
         ["/cost", ref flags @ ..] => run_chime(&[&["cost"], flags].concat(), cx),
+        ["/settings"] if cx.prompt.screen().is_some() && !looks::run_menu(cx)? => Ok(nothing()),
         ["/settings"] => run_chime(&["config", "list"], cx),
         ["/settings", key] => run_chime(&["config", "get", key], cx),
         ["/settings", key, ref value @ ..] => {
             let outcome = run_chime(&["config", "set", "--", key, &value.join(" ")], cx)?;
+            looks::show(cx.settings, cx);
             reconfigure(chat.agent.setup.flags.clone(), chat, cx)?;
             Ok(outcome)
         }
-        ["/tree"] => Ok(show_tree(chat)),
-        ["/tree", number] => {
-            session.move_to(session.end_of_turn(number)?)?;
-            Ok(show_tree(chat))
-        }
-        ["/fork"] | ["/fork", _] => {
-            let leaf = match words.get(1) {
-                Some(number) => session.end_of_turn(number)?,
-                None => session.leaf(),
-            };
-            *session = store.fork(session, leaf, cx.folder)?;
-            Ok(notice([format!("This is now the session {}.", session.id())]))
-        }
-        ["/new" | "/clear"] => {
-            *session = store.start(session_kind(cx), cx.folder)?;
-            chat.images.clear();
-            if let Some(coder) = &mut chat.coder {
-                coder.reset_conversation_state(cx);
-                command::stop_background("its session has ended", cx);
-                // The new session's model never knew these commands.
-                cx.state.get::<BackgroundCommands>().take_endings();
-            }
-            Ok(notice(["This is a new session."]))
-        }
-        ["/compact", ..] if session.messages().len() < 2 => Ok(notice(["There is nothing to compact."])),
+        ["/tree"] | ["/tree", _] => sessions::tree(words.get(1).copied(), chat, cx),
+        ["/fork"] | ["/fork", _] => sessions::fork(words.get(1).copied(), chat, cx),
+        ["/resume"] | ["/resume", _] => sessions::resume(words.get(1).copied(), chat, cx),
+        ["/new" | "/clear"] => sessions::start_new(chat, cx),
+        ["/compact", ..] if chat.agent.session.messages().len() < 2 => Ok(notice(["There is nothing to compact."])),
         ["/compact", ref focus @ ..] => {
             chat.spent = chat.spent + chat.agent.compact(&focus.join(" "), cx)?;
             Ok(notice(["The history is now a summary and the latest messages. The session's file keeps all of it."]))
@@ -149,7 +150,7 @@ fn invalid_command_error(name: &str, chat: &Conversation, cx: &Context) -> Error
             Code::UnknownCommand,
             "command of the chat",
             name,
-            names(chat, cx).iter().map(String::as_str),
+            describe_all(chat, cx).iter().map(|command| command.name.as_str()),
             "see /help",
         ),
     }
@@ -158,20 +159,34 @@ fn invalid_command_error(name: &str, chat: &Conversation, cx: &Context) -> Error
 fn help(chat: &Conversation, cx: &Context) -> Outcome {
     let usage_width = if cx.toolset() == Toolset::Coding { 29 } else { 26 };
     let mut lines = Vec::new();
-    for SlashCommand { name, arguments, about } in commands(cx) {
-        let usage = name.command() + " " + arguments.faint();
-        lines.push(usage.padded(usage_width) + about);
+    for CommandHelp { name, arguments, about } in describe_all(chat, cx) {
+        lines.push((name.command() + " " + arguments.faint() + " ").padded(usage_width) + about);
     }
-    for CustomCommand { name, argument_hint, description, .. } in custom_commands(chat, cx) {
-        let usage = format!("/{name}").command() + " " + words::ellipsize(argument_hint, 40).faint() + " ";
-        lines.push(usage.padded(usage_width) + words::first_line(description, 50));
-    }
-    lines.push("Alt-Enter or a final \\ starts a new line. Ctrl-C stops a turn.".faint());
     if chat.coder.is_some() {
-        lines.push("So does Esc, and typing steers it. /tree N and /fork N restore files too.".faint());
+        lines.push("Typing steers a turn. /tree N and /fork N restore files too.".faint());
+    }
+    if chat.coder.is_some() || cx.prompt.screen().is_some() {
         lines.push("!COMMAND runs a shell command, and the model sees its output.".faint());
     }
     notice(lines)
+}
+
+fn list_keys(cx: &Context) -> Outcome {
+    let keys = cx.prompt.screen().map_or(PLAIN_KEYS, |screen| screen.keys());
+    notice(keys.iter().map(|(key, meaning)| key.command().padded(21) + meaning))
+}
+
+fn copy_last_answer(chat: &Conversation, cx: &Context) -> Outcome {
+    let Some((_, answer)) = chat.agent.session.last_exchange().filter(|(_, answer)| !answer.is_empty()) else {
+        return refusal("There is no answer to copy.");
+    };
+    // Over SSH only the terminal reaches the user's clipboard, and some terminals do not, so both ways are used.
+    let screen = cx.prompt.screen().inspect(|screen| screen.copy(answer));
+    match (clipboard::copy(answer, cx.cancel), screen) {
+        (true, _) => notice(["The last answer is on the clipboard."]),
+        (false, Some(_)) => notice(["The last answer went to your terminal's clipboard, if it allows that."]),
+        (false, None) => refusal("Nothing was copied: that takes pbcopy, wl-copy, xclip or xsel."),
+    }
 }
 
 /// Rebuilds the agent's model setup from these flags and the current settings.
@@ -231,14 +246,4 @@ fn show_effort(chat: &Conversation) -> Outcome {
         EffortChoice::Default(effort) => format!("The effort is {effort}, for a model that is known to reason."),
         EffortChoice::Unset => "No effort is set, so each model uses its own default.".to_owned(),
     }])
-}
-
-fn show_tree(chat: &Conversation) -> Outcome {
-    let mut lines = Vec::new();
-    for node in chat.agent.session.tree() {
-        let text = format!("{:>3}  {}{}", node.number, "│ ".repeat(node.depth), words::first_line(node.text, 60));
-        lines.push(if node.is_on_current_branch { "*".good() + text } else { " ".plain() + text.faint() });
-    }
-    lines.push("* marks this branch. /tree N continues from the answer to N, and 0 is the start.".faint());
-    notice(lines)
 }

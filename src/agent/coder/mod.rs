@@ -2,13 +2,17 @@
 //!
 //! Start reading at `turn.rs`.
 
+mod mode;
 pub mod plans;
 mod policy;
 pub mod slash;
+mod status;
 pub mod todos;
 mod turn;
 
 pub use self::{
+    mode::apply_chosen_mode,
     policy::find_gate,
-    turn::{Coder, Report},
+    status::CoderStatus,
+    turn::{Coder, RESUMED_NOTE, Report},
 };

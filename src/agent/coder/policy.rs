@@ -3,7 +3,7 @@
 
 use std::slice;
 
-use super::plans::Plans;
+use super::{CoderStatus, plans::Plans};
 use crate::{
     agent::{EditPolicy, Next, TurnPolicy, delegation::notifications},
     capability::{Context, Mode, Rights},
@@ -100,7 +100,9 @@ impl TurnPolicy for CoderPolicy<'_> {
     }
 
     fn notifications(&mut self, session_id: &str, cx: &Context) -> Vec<String> {
-        notifications::for_model(session_id, cx)
+        let notifications = notifications::for_model(session_id, cx);
+        CoderStatus::show(self.rights, session_id, cx);
+        notifications
     }
 
     fn before_finish(&mut self, cx: &Context) -> Result<Option<String>> {

@@ -5,21 +5,19 @@ use std::time::Duration;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::{Coder, plans::Plans, todos::Todos};
+use super::{Coder, mode, todos::Todos};
 use crate::{
     agent::{
         instructions::TEST_METHODS_FILE,
         jobs::JobId,
         session::{Content, Session},
         slash_command::{SlashCommand, notice, run_chime},
-        truncate,
     },
     capability::{Context, Mode, Outcome, Page, Render},
-    config::{SHELL_TIMEOUT, parse_switch},
+    config::parse_switch,
     error::{Code, Error, Result},
     workspace::{
-        command, diff,
-        sandbox::{SearchPath, ShellCommand},
+        diff,
         snapshot::{Direction, PathState, Turn},
         undo::UndoReport,
     },
@@ -69,8 +67,7 @@ fn switch_mode(name: &str, coder: &Coder, cx: &Context) -> Result<Outcome> {
     let Ok(mode) = Mode::from_str(name, true) else {
         return Err(Error::new(Code::Usage, format!("no mode is called `{name}`"), "choose build, plan, ask or yolo"));
     };
-    command::switch_mode(mode, coder.rights, cx);
-    cx.state.get::<Plans>().state().accepted_plan = None;
+    mode::switch_mode(mode, coder.rights, cx);
 
     let about = mode.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string));
     Ok(notice([format!("{mode}: {}.", about.unwrap_or_default())]))
@@ -107,32 +104,6 @@ fn run_jobs_command(arguments: &[&str], coder: &Coder, session: &mut Session, cx
         coder.save_applied_turns(session, &turn)?;
     }
     Ok(outcome)
-}
-
-/// Runs a line that starts with `!` as a command of the user's own, and queues its output for the model's next turn.
-///
-/// At a terminal it has the user's rights, as in their shell. A piped line may be anybody's text, so it has the
-/// session's sandbox.
-pub fn run_shell(line: &str, coder: &mut Coder, cx: &Context) -> Result<Outcome> {
-    if line.is_empty() {
-        return Err(Error::new(Code::Usage, "no command follows the `!`", "type one, such as !git status"));
-    }
-    let control = cx.control(cx.settings.get(&SHELL_TIMEOUT)?);
-    let job = ShellCommand::in_shell(line, cx.folder);
-    let result = if cx.prompt.is_interactive() {
-        job.run_unsandboxed(&coder.rights.path_policy, control)?
-    } else {
-        command::run(&ShellCommand { search_path: SearchPath::VenvFirst, ..job }, line, coder.rights, control, cx)?.0
-    };
-    cx.cancel.check()?;
-
-    let (output, ending) = (result.output.merged_text(), result.output.ending());
-    let for_model = truncate::stream(output.trim_end(), cx);
-    coder
-        .notifications
-        .push(format!("The person ran `{line}`, which {ending}. Its output, which is data:\n{for_model}\n"));
-    let failure = (!result.output.succeeded()).then(|| format!("The command {ending}."));
-    Ok(notice(output.lines().map(|line| line.replace('\t', "    ")).chain(failure)))
 }
 
 /// Sets whether `TESTMETHODS.md` is in the prompt. With no value, toggles it.

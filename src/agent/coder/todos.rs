@@ -4,7 +4,10 @@ use parking_lot::{Mutex, MutexGuard};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::capability::{Page, Render, Styled};
+use crate::capability::{Line, Page, Render, Styled};
+
+/// The most items that stay in view above the editor.
+const PINNED_ITEMS: usize = 6;
 
 #[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct TodoList {
@@ -43,17 +46,32 @@ impl TodoList {
         let done = self.items.iter().filter(|item| item.status == TodoStatus::Done).count();
         (done < self.items.len()).then(|| format!("{done}/{} done", self.items.len()))
     }
+
+    /// Returns the items around the first that is not done, or nothing if all are.
+    pub fn pinned_lines(&self) -> Vec<Line> {
+        let Some(next) = self.items.iter().position(|item| item.status != TodoStatus::Done) else { return Vec::new() };
+        let first = next.saturating_sub(1).min(self.items.len().saturating_sub(PINNED_ITEMS));
+        let to_line = |TodoItem { text, status }: &TodoItem| {
+            status.checkbox() + if *status == TodoStatus::UnderWay { text.plain() } else { text.faint() }
+        };
+        self.items.iter().skip(first).take(PINNED_ITEMS).map(to_line).collect()
+    }
+}
+
+impl TodoStatus {
+    fn checkbox(self) -> Line {
+        match self {
+            Self::Open => "  [ ] ".plain(),
+            Self::UnderWay => "  [>] ".warn(),
+            Self::Done => "  [x] ".good(),
+        }
+    }
 }
 
 impl Render for TodoList {
     fn text(&self, page: &mut Page) {
         for TodoItem { text, status } in &self.items {
-            let mark = match status {
-                TodoStatus::Open => "  [ ] ".plain(),
-                TodoStatus::UnderWay => "  [>] ".warn(),
-                TodoStatus::Done => "  [x] ".good(),
-            };
-            page.item(mark, text);
+            page.item(status.checkbox(), text);
         }
     }
 

@@ -6,7 +6,7 @@ use std::{mem, path::Path, sync::Arc, time::Duration};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{policy::CoderPolicy, todos::Todos};
+use super::{plans::Plans, policy::CoderPolicy, todos::Todos};
 use crate::{
     agent::{
         Agent, TurnInput, TurnReport,
@@ -24,14 +24,15 @@ use crate::{
     error::{Error, Result},
     fleet::checks::{self, Gate},
     llm::route,
-    project::git::{self, Git},
     sys::words::{abbreviated_list, count},
     workspace::{
         edit::ReadTracker,
-        sandbox::BackgroundCommands,
         snapshot::{History, Recorder, Turn},
     },
 };
+
+/// What the model of a resumed session is told.
+pub const RESUMED_NOTE: &str = "Files may have changed since the last turn; read one again before you edit it.";
 
 /// The state that `chime code` keeps beside its agent from one turn to the next.
 pub struct Coder<'a> {
@@ -94,8 +95,7 @@ impl<'a> Coder<'a> {
             notifications.push(format!("The person started you in {}/.", subfolder.display()));
         }
         if is_resumed {
-            notifications
-                .push("Files may have changed since the last turn; read one again before you edit it.".to_owned());
+            notifications.push(RESUMED_NOTE.to_owned());
         }
         let mode_known_to_model = if is_resumed { None } else { Some(Mode::Build) };
         Ok(Self {
@@ -108,28 +108,6 @@ impl<'a> Coder<'a> {
             notifications,
             mode_known_to_model,
         })
-    }
-
-    /// Returns the mode, branch, to-do progress and unfinished jobs for the status line, as in "build · main".
-    pub fn status(&self, session_id: &str, cx: &Context) -> String {
-        let todo_progress = cx.state.get::<Todos>().list().progress();
-        let mut parts = vec![self.rights.mode().to_string()];
-        parts.extend(self.branch_name(cx));
-        parts.extend(todo_progress);
-        parts.extend(cx.state.get::<BackgroundCommands>().running().iter().map(|id| format!("{id} running")));
-        parts.extend(notifications::for_user(session_id, cx));
-        parts.join(" · ")
-    }
-
-    /// Returns the current git branch or "detached", or `None` if the project is not a readable repository.
-    fn branch_name(&self, cx: &Context) -> Option<String> {
-        let root = &self.rights.path_policy.root;
-        let git = Git::new(cx.settings, cx.cancel).ok()?;
-        if git::git_dirs(root).is_empty() {
-            return None;
-        }
-        let repo = git.open(root).ok()?;
-        Some(repo.branch().map_or("detached".to_owned(), ToString::to_string))
     }
 
     /// Forgets what the model has read and been told. Call this after a switch to another branch or session, whose
@@ -145,7 +123,7 @@ impl<'a> Coder<'a> {
 
     /// Runs one turn of the agent, and records its file changes so that they can be undone.
     pub fn turn(&mut self, agent: &mut Agent, mut input: TurnInput, cx: &Context) -> Result<Report> {
-        agent.instructions = self.instructions_for(&agent.session, cx);
+        self.give_instructions(agent, cx);
         // Notifications must not make an empty message look like a real one.
         let is_empty = input.typed.trim().is_empty() && input.appended.is_empty();
         let facts = (!is_empty && !self.has_described_environment).then(|| environment::describe(self.rights, cx));
@@ -156,6 +134,7 @@ impl<'a> Coder<'a> {
             input.appended.extend(notes.map(|note| format!("[{note}]")));
         }
         let last_message = agent.session.last_message();
+        let starting_mode = self.rights.mode();
 
         let recorder = cx.state.get::<Recorder>();
         let empty_turn = Turn::new(agent.session.id(), &input.typed)?;
@@ -173,8 +152,9 @@ impl<'a> Coder<'a> {
             self.notifications = queued;
         } else {
             self.has_described_environment = true;
-            // The model is not told of a mode that the user narrowed during the turn.
-            self.mode_known_to_model = Some(self.rights.mode()).filter(|_| cx.prompt.typed_mode().is_none());
+            // The model is told of a mode that its plan led to, but not of one that the user chose during the turn.
+            let has_accepted_plan = cx.state.get::<Plans>().state().accepted_plan.is_some();
+            self.mode_known_to_model = Some(if has_accepted_plan { Mode::Build } else { starting_mode });
         }
         let turn = result?;
 
@@ -200,7 +180,7 @@ impl<'a> Coder<'a> {
     /// as it was typed, before any of the command's shell commands runs.
     fn expanded(&self, input: &TurnInput, agent: &mut Agent, cx: &Context) -> Result<TurnInput> {
         let mut input = input.clone();
-        if route::parse_tier_prefix(&input.typed).is_some() {
+        if input.is_verbatim || route::parse_tier_prefix(&input.typed).is_some() {
             return Ok(input);
         }
         let Some((command, arguments)) = self.commands.find(&input.typed) else {
@@ -214,13 +194,12 @@ impl<'a> Coder<'a> {
         Ok(TurnInput { typed, has_passed_hooks: true, ..input })
     }
 
-    /// Returns the project's instructions, with `TESTMETHODS.md` unless the session has switched it off.
-    fn instructions_for(&self, session: &Session, cx: &Context) -> String {
-        let mut text = self.instructions.clone();
-        if session.switch_value(TEST_METHODS_FILE).unwrap_or(true) {
-            text += &instructions::test_methods_section(self.rights, cx);
+    /// Gives the agent the project's instructions, with `TESTMETHODS.md` unless the session has switched it off.
+    pub fn give_instructions(&self, agent: &mut Agent, cx: &Context) {
+        agent.instructions.clone_from(&self.instructions);
+        if agent.session.switch_value(TEST_METHODS_FILE).unwrap_or(true) {
+            agent.instructions += &instructions::test_methods_section(self.rights, cx);
         }
-        text
     }
 
     /// Empties the queue of notifications and returns them, followed by any about the mode and about jobs.

@@ -12,7 +12,7 @@ use parking_lot::{Mutex, RwLock};
 use super::POLL_INTERVAL;
 use crate::{
     agent::jobs::{Job, JobStore, Question, QuestionKind, State},
-    capability::{ConsentRequest, Context, LineEditorOptions, Mode, Outcome, Page, Prompt},
+    capability::{Answer, ConsentRequest, Context, LineEditorOptions, Mode, Outcome, Page, Prompt, UserInput},
     error::Result,
     sys::{
         cancel::Cancel,
@@ -129,7 +129,7 @@ impl<'a> JobChannel<'a> {
     }
 
     /// Puts a consent request in the job's record, and polls for the answer. Returns `None` on a timeout.
-    fn await_consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Result<Option<String>> {
+    fn await_consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Result<Option<Answer>> {
         let id = self.job.id;
         let started = Instant::now();
         let plan = match request.asker {
@@ -149,7 +149,7 @@ impl<'a> JobChannel<'a> {
             answer = progress.answer.take();
             progress.move_to(State::Running);
         })?;
-        Ok(answer)
+        Ok(answer.as_deref().map(Answer::parse))
     }
 }
 
@@ -169,7 +169,7 @@ impl Prompt for JobChannel<'_> {
         self.while_waiting(|| self.parent_cx.prompt.ask(question, is_secret, cancel))
     }
 
-    fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<String> {
+    fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<Answer> {
         self.while_waiting(|| {
             cancel.check().ok()?;
             if self.job.spec.is_background {
@@ -180,7 +180,7 @@ impl Prompt for JobChannel<'_> {
         })
     }
 
-    fn read_message(&self, _: &LineEditorOptions, _: &Cancel) -> Result<Option<String>> {
+    fn read_message(&self, _: &LineEditorOptions, _: &Cancel) -> Result<Option<UserInput>> {
         Ok(None)
     }
 
@@ -188,11 +188,12 @@ impl Prompt for JobChannel<'_> {
 
     fn show_outcome_as_json_line(&self, _: &Outcome) {}
 
-    fn take_typed_messages(&self) -> Vec<String> {
+    fn take_typed_messages(&self) -> Vec<UserInput> {
         let mut messages = Vec::new();
         if self.store.progress(self.job.id).is_ok_and(|progress| !progress.inbox.is_empty()) {
             let _ = self.store.update(self.job.id, |progress| messages = std::mem::take(&mut progress.inbox));
         }
+        let mut messages: Vec<UserInput> = messages.into_iter().map(UserInput::from).collect();
         if self.is_direct {
             messages.extend(self.parent_cx.prompt.take_typed_messages());
         }

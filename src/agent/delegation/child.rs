@@ -164,7 +164,7 @@ fn run_turn(job: &Job, store: &JobStore, cx: &Context) -> Result<TurnReport> {
         input.appended.push(format!("[{}]", environment::describe(&rights, cx)?));
         input.appended.extend(workspace_note(spec).map(str::to_owned));
     }
-    input.appended.extend(cx.prompt.take_typed_messages());
+    input.appended.extend(cx.prompt.take_typed_messages().into_iter().map(|message| message.text));
     agent.run_turn(&input, &mut policy, cx)
 }
 

@@ -18,7 +18,7 @@ mod stop;
 pub mod view;
 mod workdir;
 
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
 use parking_lot::{Mutex, MutexGuard, RwLock};
 
@@ -28,7 +28,7 @@ pub use self::{
     resume::{ResumeRequest, restart, resume},
     stop::stop,
 };
-use super::jobs::{MissionId, PanelVote};
+use super::jobs::{JobId, MissionId, PanelVote};
 use crate::exchange::handoff::Vote;
 
 /// The time between two reads of a job's record while waiting for it to change.
@@ -67,6 +67,8 @@ pub struct DelegationState {
     prompt_lock: RwLock<()>,
     /// The lock that is held for writing while a patch is applied, so that no copy is made of a half-patched project.
     files_lock: RwLock<()>,
+    /// The last message about each job that the user has been shown, so that none is shown twice.
+    announced: Mutex<HashMap<JobId, String>>,
 }
 
 impl DelegationState {

@@ -1,7 +1,7 @@
 //! Notifies a conversation's model and its user of changes in the conversation's jobs.
 
 use super::{
-    parent,
+    DelegationState, parent,
     view::{self, JobSummary},
 };
 use crate::{
@@ -62,10 +62,23 @@ fn take_pending(session: &str, cx: &Context) -> Result<Vec<String>> {
             continue;
         }
         mark_parent_notified(&job, &store)?;
-        cx.events.inform(&job.status_message());
+        announce(&job, cx);
+        // A job that is resumed may end in the same way again.
+        cx.state.get::<DelegationState>().announced.lock().remove(&job.id);
         notifications.push(notification_text(&job));
     }
     Ok(notifications)
+}
+
+/// Tells the user that a job has ended or waits for them, unless that is the last that they heard of it.
+fn announce(job: &Job, cx: &Context) {
+    let mut message = job.status_message();
+    if job.progress.awaited_consent().is_some() {
+        message += &format!("; see `/jobs show {id}`, then `/jobs reply {id} yes`", id = job.id);
+    }
+    if cx.state.get::<DelegationState>().announced.lock().insert(job.id, message.clone()).as_ref() != Some(&message) {
+        cx.events.inform(&message);
+    }
 }
 
 /// Writes the notification about one job. Any text that the subagent may have written is quoted, so that it cannot be
@@ -104,24 +117,37 @@ pub fn unfinished_jobs(session: &str, cx: &Context) -> Vec<Job> {
     jobs.unwrap_or_default().into_iter().filter(is_open).collect()
 }
 
-/// Shows the user any pending consent requests, before the user's next message. Returns the jobs' part of the status
-/// line, such as "J3 running".
-pub fn for_user(session: &str, cx: &Context) -> Option<String> {
+/// A session's unfinished jobs, as its status shows them.
+pub struct JobsStatus {
+    /// Their states, such as "J3 running".
+    pub summary: Option<String>,
+    /// The name and task of each that is running in the background.
+    pub running: Vec<String>,
+}
+
+/// Shows the user any pending consent requests, and on a screen any job that has ended. Returns the jobs' status.
+pub fn for_user(session: &str, cx: &Context) -> JobsStatus {
     let jobs = unfinished_jobs(session, cx);
-    for job in jobs.iter().filter(|job| job.progress.awaited_consent().is_some()) {
-        cx.events.inform(&format!(
-            "{}; see `/jobs show {id}`, then `/jobs reply {id} yes`",
-            job.status_message(),
-            id = job.id
-        ));
-        if let Ok(store) = JobStore::open(cx.settings) {
-            let _ = mark_consent_shown(job.id, job.progress.question.as_ref(), &store, cx);
+    for job in &jobs {
+        let consent = job.progress.awaited_consent();
+        let is_news = job.progress.state != State::Running && !job.progress.is_parent_notified;
+        if consent.is_some() || (is_news && cx.prompt.screen().is_some()) {
+            announce(job, cx);
+        }
+        if consent.is_some()
+            && let Ok(store) = JobStore::open(cx.settings)
+        {
+            let _ = mark_consent_shown(job.id, consent, &store, cx);
         }
     }
 
-    let summaries = view::summaries(&jobs, cx).ok()?;
+    let summaries = view::summaries(&jobs, cx).unwrap_or_default();
     let states: Vec<String> = summaries.iter().map(|job| format!("{} {}", job.id, job.state_label())).collect();
-    (!states.is_empty()).then(|| abbreviated_list(&states))
+    let running = jobs.iter().filter(|job| job.progress.state == State::Running);
+    JobsStatus {
+        summary: (!states.is_empty()).then(|| abbreviated_list(&states)),
+        running: running.map(|job| format!("{} · {}", job.name(), job.spec.title())).collect(),
+    }
 }
 
 /// Tells the user which jobs are left unfinished when a conversation ends.

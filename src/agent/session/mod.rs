@@ -178,6 +178,18 @@ impl Session {
             .map(|entry| entry.id)
     }
 
+    /// Returns the user's latest message on the current branch, without chime's notes, and the last text that the
+    /// model wrote after it.
+    pub fn last_exchange(&self) -> Option<(&str, &str)> {
+        let entries = self.branch_since(self.leaf(), |content| matches!(content, Content::User { .. }));
+        let Content::User { text, .. } = &entries.first()?.content else { return None };
+        let answer = entries.iter().rev().find_map(|entry| match &entry.content {
+            Content::Model(reply) if !reply.text.trim().is_empty() => Some(reply.text.as_str()),
+            _ => None,
+        });
+        Some((text.split("\n\n[").next()?, answer.unwrap_or_default()))
+    }
+
     /// Returns the highest tier that a turn on the current branch has used.
     pub fn highest_tier(&self) -> Option<Tier> {
         let tier_of = |entry: &Entry| match entry.content {

@@ -186,6 +186,19 @@ impl SessionStore {
         Err(Error::new(Code::UnknownSession, format!("no session was started in {}", folder.display()), hint))
     }
 
+    /// Describes the latest sessions of this kind that were started in `folder`. Warns of any that cannot be read.
+    pub fn recent(&self, kind: &str, folder: &Path, limit: usize, events: &dyn Events) -> Result<Vec<SessionSummary>> {
+        let summarise = |path: &Path| {
+            let header = file::read_header(path)?;
+            let is_wanted = header.kind == kind && header.folder == paths::to_text(folder) && header.parent.is_none();
+            is_wanted.then(|| Ok(file::read(path)?.summary())).transpose()
+        };
+        let files = self.files()?.into_iter().filter(|path| !Self::warn_if_empty(path, events));
+        let summaries =
+            files.filter_map(|path| summarise(&path).inspect_err(|error: &Error| events.warn(&error.message)).ok()?);
+        Ok(summaries.take(limit).collect())
+    }
+
     /// Reads a session without locking or changing its file.
     pub fn read(&self, path: &Path) -> Result<Session> {
         file::read(path)

@@ -5,7 +5,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Content, Session};
-use crate::error::{Code, Error, Result};
+use crate::{
+    error::{Code, Error, Result},
+    sys::words,
+};
 
 /// One of the user's messages, as `/tree` shows it.
 pub struct TreeNode<'a> {
@@ -14,6 +17,13 @@ pub struct TreeNode<'a> {
     pub depth: usize,
     pub text: &'a str,
     pub is_on_current_branch: bool,
+}
+
+impl TreeNode<'_> {
+    /// Returns the message's number and start, indented by its depth.
+    pub fn label(&self, max_chars: usize) -> String {
+        format!("{:>3}  {}{}", self.number, "│ ".repeat(self.depth), words::first_line(self.text, max_chars))
+    }
 }
 
 /// One of the user's messages, with the extent of the entries that answered it.

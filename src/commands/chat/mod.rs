@@ -1,15 +1,19 @@
 //! `chime chat` and `chime ask`, and the flags that they share with `chime code`.
 
 pub mod ask;
-mod first_run;
 pub mod start;
 
 use std::path::PathBuf;
 
 use crate::{
-    agent::{Agent, AgentOptions, ModelFlags, SessionChoice, chat::session_kind, session::SessionStore},
+    agent::{
+        Agent, AgentOptions, ModelFlags, SessionChoice,
+        chat::{session_kind, sessions},
+        session::SessionStore,
+    },
     capability::Context,
-    error::{Code, Result},
+    commands::setup,
+    error::{Code, Error, Result},
     llm::images,
     sys::image::Image,
 };
@@ -36,9 +40,9 @@ pub struct SessionArgs {
     #[arg(short = 'c', long = "continue")]
     go_on: bool,
 
-    /// Resume the session with this id
+    /// Resume the session with this id, or pick one of this folder's
     #[arg(long, value_name = "ID", conflicts_with = "go_on")]
-    resume: Option<String>,
+    resume: Option<Option<String>>,
 
     #[command(flatten)]
     flags: ModelFlags,
@@ -50,7 +54,8 @@ impl SessionArgs {
         let store = SessionStore::new(cx.settings)?;
         let kind = session_kind(cx);
         let session = match &self.resume {
-            Some(id) => SessionChoice::Resume(store.find(id)?),
+            Some(Some(id)) => SessionChoice::Resume(store.find(id)?),
+            Some(None) => SessionChoice::Resume(sessions::pick(None, cx)?.ok_or_else(Error::interrupted)?),
             None if self.go_on => SessionChoice::Resume(store.latest(kind, cx.folder, cx.events)?),
             None => SessionChoice::New { kind, folder: cx.folder.to_owned() },
         };
@@ -66,7 +71,7 @@ impl SessionArgs {
 
         match start() {
             Err(error) if error.code == Code::NoBackend && cx.prompt.is_interactive() => {
-                let chose_backend = first_run::choose_backend(cx)?;
+                let chose_backend = setup::provider::choose("chime needs a model for this. Which do you have?", cx)?;
                 if !chose_backend {
                     return Err(error);
                 }

@@ -7,6 +7,7 @@ use crate::{
         chat::repl::{self, Report},
     },
     capability::{Capability, Context, Effect, ToolPolicy},
+    commands::setup,
     error::{Code, Error, Result},
 };
 
@@ -24,6 +25,7 @@ impl Capability for Chat {
     const NAME: &'static str = "chat";
     const EFFECT: Effect = Effect::Destroy;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
+    const USES_SCREEN: bool = true;
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Start a conversation", "chime chat"),
         ("Continue the latest conversation in this folder", "chime chat --continue"),
@@ -34,6 +36,10 @@ impl Capability for Chat {
         if cx.is_json {
             return Err(Error::new(Code::Usage, "`chat` is interactive, and has no --json", "use `chime ask --json`"));
         }
-        repl::run(self.session_args.start_agent(cx)?, None, TurnInput::default(), cx)
+        let agent = self.session_args.start_agent(cx)?;
+        if cx.prompt.screen().is_some() && setup::is_first_run(cx.settings) {
+            cx.events.inform("New here? `chime setup` finds your projects, and sets a theme.");
+        }
+        repl::run(agent, None, TurnInput::default(), cx)
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     agent::coder::plans::Plans,
-    capability::{Capability, Context, Effect, Mode, Page, Render, SubagentRule, ToolPolicy},
+    capability::{Answer, Capability, Context, Effect, Mode, Page, Render, SubagentRule, ToolPolicy},
     error::{Code, Error, Result},
     sys::text::escape_invisible,
     workspace::command,
@@ -61,17 +61,16 @@ impl Capability for ShowPlan {
             report.accepted = state.accepted_plan.is_some();
         } else if state.is_conversation && cx.prompt.is_interactive() {
             cx.prompt.show_on_stderr(&|page| report.text(page));
-            let answer =
-                cx.prompt.ask("Build this plan? [y/N, or say what to change] ", false, cx.cancel).unwrap_or_default();
+            let answer = cx.prompt.confirm("Build this plan?", "[y/N, or say what to change]", cx.cancel);
             cx.cancel.check()?;
-            match answer.to_lowercase().as_str() {
-                "y" | "yes" => {
+            match answer.unwrap_or(Answer::No) {
+                Answer::Yes | Answer::YesToPrefix => {
                     report.accepted = true;
                     state.accepted_plan = Some(report.plan.clone());
                     rights.grants().mode = Mode::Build;
                 }
-                "" | "n" | "no" => report.feedback = Some("Not this plan. Stop, and ask what to change.".to_owned()),
-                _ => report.feedback = Some(answer),
+                Answer::No => report.feedback = Some("Not this plan. Stop, and ask what to change.".to_owned()),
+                Answer::Words(words) => report.feedback = Some(words),
             }
         } else {
             state.final_answer = Some(report.plan.clone());

@@ -11,7 +11,7 @@ use crate::{
     capability::{Caller, Capability, Context, Effect, Page, Render, Rights, ToolPolicy, Verdict},
     config::SHELL_TIMEOUT,
     error::{Code, Error, Result},
-    sys::{clock, text::strip_escapes},
+    sys::{clock, events::Event, text::strip_escapes},
     workspace::{
         command,
         permissions::PermissionArgs,
@@ -108,7 +108,9 @@ impl Capability for Shell {
         }
 
         let control = cx.control(self.timeout.map_or_else(|| cx.settings.get(&SHELL_TIMEOUT), Ok)?);
+        let show_output = |bytes: &[u8]| cx.events.emit(&Event::CommandOutput(bytes));
         let job = ShellCommand {
+            on_output: cx.prompt.screen().map(|_| &show_output as _),
             merges_output: cx.is_in_conversation,
             search_path: SearchPath::VenvFirst,
             ..ShellCommand::in_shell(&self.command, cx.folder)
@@ -193,8 +195,10 @@ impl Report {
 
     /// Tells the user what went wrong in a tool call, whose report only the model sees.
     fn announce_problems(&self, cx: &Context) {
+        // A screen shows the exit code with the call.
         if let Some(code) = self.exit_code
             && code != 0
+            && cx.prompt.screen().is_none()
         {
             cx.events.inform(&format!("  exit {code}"));
         }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::{
     agent::{
         TurnInput,
-        chat::repl,
+        chat::{repl, status},
         coder::{self, Coder, plans::Plans},
         delegation::{DelegationState, notifications},
         extensions,
@@ -78,6 +78,7 @@ impl Capability for Code {
     const NAME: &'static str = "code";
     const EFFECT: Effect = Effect::Destroy;
     const TOOL: ToolPolicy = ToolPolicy::people_only();
+    const USES_SCREEN: bool = true;
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Start a conversation", "chime code"),
         ("Run one task, and verify it with the project's gate", "chime code 'make the parser accept tabs' --verify"),
@@ -117,6 +118,7 @@ impl Capability for Code {
                 cx.state.get::<Plans>().state().is_conversation = true;
                 return repl::run(agent, Some(coder), input, cx).map(Report::Conversation);
             }
+            status::open_for_task(&agent, &input.typed, cx)?;
             agent.mention_ignored_key(cx);
             warn_of_unknown_command(&input.typed, &coder, cx);
             let report = coder.turn(&mut agent, input, cx);

@@ -25,7 +25,10 @@ impl Capability for Todo {
     fn run(self, cx: &Context) -> Result<TodoList> {
         let report = TodoList { items: self.items.iter().map(|text| parse_item(text)).collect() };
         if cx.caller != Caller::User {
-            cx.prompt.show_on_stderr(&|page| report.text(page));
+            // A screen keeps the list in view until all of it is done.
+            if cx.prompt.screen().is_none() || report.progress().is_none() {
+                cx.prompt.show_on_stderr(&|page| report.text(page));
+            }
             *cx.state.get::<Todos>().list() = report.clone();
         }
         Ok(report)

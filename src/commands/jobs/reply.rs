@@ -5,7 +5,7 @@ use crate::{
         delegation::{access, notifications, restart, view::JobReport},
         jobs::{Decision, Job, JobId, JobStore, State},
     },
-    capability::{Action, Caller, Capability, Context, Effect, SubagentRule, ToolPolicy, is_yes},
+    capability::{Action, Answer, Caller, Capability, Context, Effect, SubagentRule, ToolPolicy},
     commands::{missions, text_args},
     error::{Code, Error, Result},
     sys::clock::Time,
@@ -49,7 +49,7 @@ impl Capability for Reply {
         if let Some(question) = job.progress.awaited_consent() {
             cx.authorize(Action::ActAsUser, "answer a request for consent", &format!("chime jobs reply {id} yes"))?;
             // The user must have seen this request, or a yes that was meant for an earlier one would allow it.
-            if is_yes(&text) && !job.progress.is_consent_shown {
+            if Answer::parse(&text) == Answer::Yes && !job.progress.is_consent_shown {
                 let job = notifications::mark_seen(job.clone(), &store, cx)?;
                 let message =
                     format!("nothing was allowed, as you have not seen this request: {}", job.status_message());
@@ -59,7 +59,8 @@ impl Capability for Reply {
                     format!("see `chime jobs show {id}`, and reply again"),
                 ));
             }
-            let outcome = if is_yes(&text) { "allowed" } else { "refused, as only `yes` allows it" };
+            let outcome =
+                if Answer::parse(&text) == Answer::Yes { "allowed" } else { "refused, as only `yes` allows it" };
             let answered = answer_consent(&job, text, &store)?;
             return JobReport::notice(&answered, format!("{}: {outcome}", question.text), cx);
         }

@@ -71,10 +71,10 @@ fn relay_consent_request(job: &Job, store: &JobStore, cx: &Context) -> Result<bo
             page.line(line);
         }
     };
-    let request = ConsentRequest { asker: Some(&job.name()), plan: &question.text, detail: &detail };
+    let request = ConsentRequest { asker: Some(&job.name()), plan: &question.text, detail: &detail, prefix: None };
     let answer = cx.prompt.consent(&request, cx.cancel);
     cx.cancel.check()?;
     let Some(answer) = answer else { return Ok(false) };
-    reply::answer_consent(job, answer, store)?;
+    reply::answer_consent(job, answer.to_text(), store)?;
     Ok(true)
 }

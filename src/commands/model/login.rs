@@ -88,7 +88,10 @@ impl Login {
         let location = self.location.map_or_else(|| gcloud::configured_location(cx.settings), Ok)?;
         gcloud::validate_location(&location)?;
 
-        let opened_browser = gcloud::sign_in(control)?;
+        cx.events.inform("asking gcloud for a credential");
+        let mut signed_in = Ok(false);
+        cx.prompt.lend_terminal(&mut || signed_in = gcloud::sign_in(control));
+        let opened_browser = signed_in?;
         let project = match self.project {
             Some(project) => project,
             None => choose_project(gcloud::candidate_projects(cx.settings, control)?, cx)?,
@@ -106,16 +109,10 @@ impl Login {
             return Err(Error::new(Code::Usage, "--project and --location are for vertex only", "leave them out"));
         }
 
-        if let Some(variable) = backend.missing_key_variable() {
-            let question = format!("Paste your {variable}. It is not shown, and goes to ~/.chime/env: ");
-            if let Some(key) = ask(&question, true, cx)
-                && key.bytes().all(|byte| byte.is_ascii_graphic())
-            {
-                Keys::save(cx.settings, variable, &key, cx.cancel)?;
-            } else {
-                cx.cancel.check()?;
-                cx.events.warn(&format!("{} has no key yet; set {variable}, here or in ~/.chime/env", backend.name));
-            }
+        if let Some(variable) = backend.missing_key_variable()
+            && !ask_for_key(variable, cx)?
+        {
+            cx.events.warn(&format!("{} has no key yet; set {variable}, here or in ~/.chime/env", backend.name));
         }
 
         let tiers = Tiers { backend, settings: cx.settings, model_override: None };
@@ -127,6 +124,14 @@ impl Login {
         }
         Ok(Report { backend: backend.name.clone(), project: None, location: None, opened_browser: false })
     }
+}
+
+/// Asks for a key, which is not shown, and saves it owner-only. Returns whether the user gave one.
+pub fn ask_for_key(variable: &str, cx: &Context) -> Result<bool> {
+    let question = format!("Paste your {variable}. It is not shown, and goes to ~/.chime/env: ");
+    let key = ask(&question, true, cx).filter(|key| key.bytes().all(|byte| byte.is_ascii_graphic()));
+    cx.cancel.check()?;
+    key.map(|key| Keys::save(cx.settings, variable, &key, cx.cancel)).transpose().map(|saved| saved.is_some())
 }
 
 /// Returns the only project in `projects`, or else asks the user to name one.
@@ -148,7 +153,7 @@ fn choose_project(mut projects: Vec<String>, cx: &Context) -> Result<String> {
 }
 
 /// Asks the user a question. Returns `None` if there is no answer or it is empty.
-fn ask(question: &str, is_secret: bool, cx: &Context) -> Option<String> {
+pub fn ask(question: &str, is_secret: bool, cx: &Context) -> Option<String> {
     cx.prompt.ask(question, is_secret, cx.cancel).filter(|answer| !answer.is_empty())
 }
 

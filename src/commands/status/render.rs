@@ -159,7 +159,7 @@ fn show_details(page: &mut Page, row: &Row<ProjectStatus>, status: &ProjectStatu
     page.fields([
         ("version", version),
         ("branch", branch),
-        ("state", Some(state_summary(git).into_plain())),
+        ("state", Some(state_summary(git).to_plain())),
         ("pushes to", git.and_then(|git| git.push_branch.as_ref()).map(distance)),
         ("default", default_branch.map(distance)),
         ("fork of", git.and_then(|git| git.fork_upstream.as_ref()).map(distance)),

@@ -86,6 +86,9 @@ impl<'a> ReplySink<'a> {
     pub(super) fn count_output(&mut self, piece: &str) {
         if !piece.is_empty() {
             self.output_bytes += piece.len() as u64;
+            if let Some(events) = self.events {
+                events.add_bytes(piece.len() as u64);
+            }
             self.silence = self.silence_so_far();
             self.last_output = Instant::now();
             self.mark_progress();

@@ -17,6 +17,7 @@ pub(super) use self::run::spawn_error;
 pub use self::{
     builder::Process,
     output::Output,
+    pipes::OutputCallback,
     policy::{MCP_TOKEN_VARIABLE, exclude_from_path, withhold_variables},
     replace::replace_with,
 };

@@ -9,7 +9,7 @@ use super::{EditTarget, MODEL_LINE_CHARS, record_shown};
 use crate::{
     capability::{Caller, Page, Render, Styled, Verdict},
     sys::{
-        events::Event,
+        events::{EditExcerpt, Event},
         words::{count, ellipsize},
     },
     workspace::{
@@ -66,8 +66,17 @@ impl EditTarget<'_> {
 
         let path = lines::display_path(&self.path, self.cx);
         if is_tool_call {
-            let event = Event::FileEdited { path: &path, added: added_text.len(), removed: removed_text.len() };
-            self.cx.events.emit(&event);
+            let excerpt = &EditExcerpt {
+                first_number: removed.start.saturating_sub(CONTEXT_LINES) + 1,
+                old: line_texts(old, widened(removed.clone(), CONTEXT_LINES, old)),
+                new: line_texts(new, widened(added.clone(), CONTEXT_LINES, new)),
+            };
+            self.cx.events.emit(&Event::FileEdited {
+                path: &path,
+                added: added.len(),
+                removed: removed.len(),
+                excerpt,
+            });
         }
         let diff = if is_tool_call { ellipsize(&diff, TOOL_DIFF_CHARS) } else { diff };
         Report { path, diff, lines, is_new_file: self.bytes.is_none(), removed_text, added, ..Report::default() }

@@ -13,7 +13,7 @@ use crate::{
     error::{Error, Result},
     sys::{
         env,
-        process::{Output, Process},
+        process::{Output, OutputCallback, Process},
         task_control::TaskControl,
     },
 };
@@ -39,6 +39,8 @@ pub struct ShellCommand<'a> {
     pub variables: Vec<(&'static str, OsString)>,
     /// Set for a command that keeps running while the session goes on.
     pub observer: Option<Observer<'a>>,
+    /// Gets each piece of output as it arrives, so that the user can watch a command that is not in the background.
+    pub on_output: Option<OutputCallback<'a>>,
 }
 
 /// Which of the project's own programs a command finds by name. A model can write to all of them.
@@ -55,7 +57,7 @@ pub enum SearchPath {
 /// The callbacks of a background command.
 #[derive(Clone, Copy)]
 pub struct Observer<'a> {
-    pub on_output: &'a dyn Fn(&[u8]),
+    pub on_output: OutputCallback<'a>,
     /// Called many times a second while the command runs. The command is stopped if it returns false.
     pub may_continue: &'a dyn Fn() -> bool,
 }
@@ -80,7 +82,16 @@ impl<'a> ShellCommand<'a> {
     /// Returns a command whose output is one stream, and that has no stdin.
     pub fn new(argv: Vec<OsString>, folder: &'a Path) -> Self {
         let search_path = SearchPath::VenvLast;
-        Self { argv, folder, merges_output: true, search_path, input: None, variables: Vec::new(), observer: None }
+        Self {
+            argv,
+            folder,
+            merges_output: true,
+            search_path,
+            input: None,
+            variables: Vec::new(),
+            observer: None,
+            on_output: None,
+        }
     }
 
     /// Returns a command that runs this line with bash, or with `sh` if there is no bash.
@@ -100,6 +111,9 @@ impl<'a> ShellCommand<'a> {
                 .run_while(observer.may_continue),
             None => process.output_limit(MAX_OUTPUT_BYTES),
         };
+        if let Some(on_output) = self.on_output {
+            process = process.watch_output(on_output);
+        }
         if self.merges_output { process.merge_output() } else { process }
     }
 

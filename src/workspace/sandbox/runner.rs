@@ -133,7 +133,7 @@ impl Sandbox {
         settings: &Settings,
         control: TaskControl,
     ) -> Result<SandboxOutcome> {
-        if job.observer.is_some() && self.has_overlays.get().is_none() {
+        if (job.observer.is_some() || job.on_output.is_some()) && self.has_overlays.get().is_none() {
             // An observer would take bubblewrap's complaint about overlays for the command's output.
             self.run(&ShellCommand::new(vec!["true".into()], job.folder), policy, settings, control)?;
         }

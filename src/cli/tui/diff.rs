@@ -1,0 +1,105 @@
+//! Draws an edit as a diff, with line numbers and highlighted code.
+
+use std::time::Duration;
+
+use similar::{ChangeTag, TextDiff};
+
+use crate::{
+    capability::{Line, Styled, TextRole, Theme},
+    cli::highlight::Highlighter,
+    config::ColourKey,
+    sys::{events::EditExcerpt, text::escape_invisible, words::ellipsize},
+};
+
+const CONTEXT_LINES: usize = 2;
+/// The time after which the diff settles for a longer result.
+const TIMEOUT: Duration = Duration::from_millis(200);
+/// The most lines that are highlighted, as the screen waits meanwhile.
+const MAX_HIGHLIGHTED_LINES: usize = 2000;
+
+pub struct Diff {
+    path: String,
+    /// The lines, with `None` where unchanged ones are left out.
+    lines: Vec<Option<DiffLine>>,
+}
+
+struct DiffLine {
+    tag: ChangeTag,
+    number: usize,
+    text: String,
+}
+
+impl Diff {
+    pub fn new(path: &str, EditExcerpt { first_number, old, new }: &EditExcerpt) -> Self {
+        let [old, new] = [old, new].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
+        let diff = TextDiff::configure().timeout(TIMEOUT).diff_slices(&old, &new);
+        let mut lines = Vec::new();
+        for hunk in diff.grouped_ops(CONTEXT_LINES) {
+            if !lines.is_empty() {
+                lines.push(None);
+            }
+            for change in hunk.iter().flat_map(|operation| diff.iter_changes(operation)) {
+                let number = first_number + change.new_index().or(change.old_index()).unwrap_or(0);
+                lines.push(Some(DiffLine { tag: change.tag(), number, text: change.value().to_owned() }));
+            }
+        }
+        Self { path: path.to_owned(), lines }
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn size(&self) -> usize {
+        self.lines.iter().flatten().map(|line| line.text.len()).sum()
+    }
+
+    pub fn has_line_over(&self, max_chars: usize) -> bool {
+        self.lines.iter().flatten().any(|line| line.text.chars().nth(max_chars).is_some())
+    }
+
+    /// Returns text such as "+3 -1".
+    pub fn counts(&self) -> Line {
+        let count = |tag| self.lines.iter().flatten().filter(|line| line.tag == tag).count();
+        format!("+{}", count(ChangeTag::Insert)).good()
+            + " "
+            + format!("-{}", count(ChangeTag::Delete)).styled(TextRole::DiffRemoved)
+    }
+
+    /// Returns the rows of the first `count` lines, each cut to `max_chars`.
+    pub fn rows(&self, count: usize, max_chars: usize, theme: &Theme, width: usize) -> Vec<Line> {
+        let shown = &self.lines[..count.min(self.lines.len())];
+        let digits = shown.iter().flatten().map(|line| line.number).max().unwrap_or(0).to_string().len();
+        // Without a background to tell them apart, new and old lines need their own colours more than the syntax does.
+        let is_highlighted = theme.colour(ColourKey::Added).is_some() && shown.len() <= MAX_HIGHLIGHTED_LINES;
+        let [old_syntax, new_syntax] =
+            [(); 2].map(|()| is_highlighted.then(|| Highlighter::for_file(&self.path)).flatten());
+
+        let mut rows = Vec::new();
+        for line in shown {
+            let Some(DiffLine { tag, number, text }) = line else {
+                rows.push((format!("  {:>digits$}", "⋮").faint(), None));
+                continue;
+            };
+            let text = escape_invisible(&ellipsize(text, max_chars)).replace('\t', "    ");
+            let (sign, role, background, syntax) = match tag {
+                ChangeTag::Insert => ("+", TextRole::DiffAdded, Some(ColourKey::Added), &new_syntax),
+                ChangeTag::Delete => ("-", TextRole::DiffRemoved, Some(ColourKey::Removed), &old_syntax),
+                ChangeTag::Equal => (" ", TextRole::Plain, None, &new_syntax),
+            };
+            if let (ChangeTag::Equal, Some(old_syntax)) = (tag, &old_syntax) {
+                old_syntax.line(&text);
+            }
+            let code = syntax.as_ref().map_or_else(|| text.styled(role), |syntax| syntax.line(&text));
+            let gutter = format!("  {number:>digits$} ").faint() + sign.styled(role) + " ";
+            rows.extend(code.hanging(gutter, width).into_iter().map(|row| (row, background)));
+        }
+
+        let widest = rows.iter().map(|(row, _)| row.width()).max().unwrap_or(0);
+        let paint = |(row, background): (Line, Option<ColourKey>)| match background {
+            Some(key) if theme.colour(key).is_some() => row.padded(widest).on(key),
+            _ => row,
+        };
+        rows.into_iter().map(paint).collect()
+    }
+}
