@@ -35,7 +35,8 @@ pub fn start(home: &Path, choose_calls: ChooseCalls) -> Result<String> {
 fn answer(mut stream: TcpStream, choose_calls: ChooseCalls) -> Result<()> {
     let body = read_body(&stream)?;
     let mut blocks = Vec::new();
-    if body.contains("tool_result") {
+    // Each user message is followed by one reply with calls, and then by one without.
+    if body.rfind("tool_result") > body.rfind("VERDICT: APPROVE\"") {
         blocks.push(json!({"type": "text", "text": "Done.\nVERDICT: APPROVE"}));
     } else {
         for (index, (name, input)) in choose_calls(&body).into_iter().enumerate() {
@@ -47,10 +48,18 @@ fn answer(mut stream: TcpStream, choose_calls: ChooseCalls) -> Result<()> {
     let mut events = vec![json!({"type": "message_start", "message": {"usage": usage}})];
     for (index, block) in blocks.iter().enumerate() {
         events.push(json!({"type": "content_block_start", "index": index, "content_block": block}));
+        if let Some(input) = block.get("input") {
+            let delta = json!({"type": "input_json_delta", "partial_json": input.to_string()});
+            events.push(json!({"type": "content_block_delta", "index": index, "delta": delta}));
+        }
+        events.push(json!({"type": "content_block_stop", "index": index}));
     }
     events.push(json!({"type": "message_stop"}));
 
-    let events: String = events.iter().map(|event| format!("data: {event}\n\n")).collect();
+    let events: String = events
+        .iter()
+        .map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap_or_default()))
+        .collect();
     stream.write_all(format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{events}").as_bytes())
 }
 

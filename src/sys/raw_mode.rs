@@ -100,3 +100,35 @@ fn with_stop_action<T>(handler: libc::sighandler_t, work: impl FnOnce() -> T) ->
     unsafe { libc::sigaction(SIGTSTP, &raw const earlier, std::ptr::null_mut()) };
     result
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use rustix::termios::LocalModes;
+
+    use super::*;
+    use crate::sys::env;
+
+    /// The test runs itself again on a pseudo-terminal, where it panics in raw mode.
+    #[test]
+    fn a_panic_restores_the_terminal_before_it_is_reported() {
+        if env::value("PANIC_IN_RAW_MODE").is_some() {
+            enter().unwrap();
+            panic!("on purpose");
+        }
+        let (mut master, slave) = pty_process::blocking::open().unwrap();
+        let this_test = pty_process::blocking::Command::new(std::env::current_exe().unwrap())
+            .args(["a_panic_restores_the_terminal", "--nocapture"])
+            .env("PANIC_IN_RAW_MODE", "1");
+        let mut child = this_test.spawn(slave).unwrap();
+        let mut output = Vec::new();
+        // Linux ends the output with an error.
+        let _ = master.read_to_end(&mut output);
+
+        assert!(!child.wait().unwrap().success());
+        let position = |wanted: &[u8]| memchr::memmem::find(&output, wanted).unwrap();
+        assert!(position(ENTER) < position(LEAVE) && position(LEAVE) < position(b"on purpose"));
+        assert!(tcgetattr(&master).unwrap().local_modes.contains(LocalModes::ECHO | LocalModes::ICANON));
+    }
+}

@@ -17,6 +17,7 @@ const GROUPS: &[&str] = &[
     "projects",
     "config",
     "tool",
+    "themes",
     "ledger",
     "handoff",
     "memory",

@@ -43,6 +43,7 @@ mod spelling;
 mod status;
 mod toolchains;
 mod tools;
+mod tui;
 mod unattended;
 mod unreadable;
 mod update;

@@ -29,7 +29,7 @@ pub fn projects_folder(cx: &Context) -> Result<()> {
     for folder in candidates.chain(around_here).map(|folder| path_spelling::stored_path(&folder)) {
         let repositories = paths::readable_children(&folder).filter(|child| child.join(".git").exists()).count();
         if repositories > 0 && !folders.contains(&folder) {
-            items.push(MenuItem::new(paths::to_text(&folder), format!("found {}", count(repositories, "repository"))));
+            items.push(MenuItem::new(paths::to_text(&folder), format!("found {}", count(repositories, "project"))));
             folders.push(folder);
         }
     }

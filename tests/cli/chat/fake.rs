@@ -172,6 +172,9 @@ impl Fake {
             "OPENROUTER",
             "DEEPSEEK",
             "OLLAMA",
+            "LLAMACPP",
+            "LMSTUDIO",
+            "VLLM",
             "AZURE_OPENAI",
         ];
         let base_urls = providers.iter().map(|name| format!("{name}_BASE_URL={}\n", self.url));

@@ -6,7 +6,7 @@ pub mod dialects;
 mod effort;
 mod errors;
 pub mod fake;
-mod images;
+pub mod images;
 mod interruptions;
 mod login;
 mod providers;

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{
     dialects::KEY,
-    fake::{Ending, Fake, call, say},
+    fake::{Ending, Fake, call, say, status},
 };
 use crate::screen::Screen;
 use crate::world::wait_until;
@@ -85,13 +85,17 @@ fn ctrl_c_stops_only_the_turn_and_a_check_runs_only_after_consent() {
 #[test]
 #[ignore = "needs tmux"]
 fn a_first_run_guides_the_set_up_and_never_shows_the_key() {
-    let fake = Fake::with_script([say("Welcome")]);
+    let fake = Fake::with_script([]);
+    fake.lane("hi", [say("Welcome")]);
     fake.with_keys(&[]);
-    let screen = Screen::start(&fake, "chime; chime ask hi");
+    fake.with_fallback(|_| status(404, json!({})));
+    let screen = Screen::start(&fake, "chime; chime; chime ask hi");
     screen
+        .wait_for("Not now\nA number")
+        .send_keys(&["Enter"])
         .wait_for("chime status --all --at-risk")
-        .wait_for("A number")
-        .send_keys(&["2", "Enter"])
+        .wait_for("this machine\nA number")
+        .send_keys(&["anthropic", "Enter"])
         .wait_for("Paste your ANTHROPIC_API_KEY")
         .send_keys(&[KEY, "Enter"]);
     assert!(!screen.wait_for("Welcome").wait_for("exit 0").text().contains(KEY));

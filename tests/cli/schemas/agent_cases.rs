@@ -21,6 +21,9 @@ pub fn conversations() -> Vec<Case> {
     cases.run("route", "hi", 0);
     cases.run("tiers", "", 0);
     cases.run("chat", "< /dev/null", 2);
+    cases.run("setup", "< /dev/null", 2);
+    cases.run("themes list", "", 0);
+    cases.run("themes show", "nord", 0);
 
     script(&fake, &[&[("projects_list", json!({}))]]);
     let answer = cases.run("ask", "hi", 0);

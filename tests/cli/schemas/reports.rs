@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// `chime chat` refuses `--json`, so it never prints a report.
-const WITHOUT_REPORT: [&str; 1] = ["chat"];
+const WITHOUT_REPORT: [&str; 2] = ["chat", "setup"];
 
 /// Runs the cases that need nothing but git.
 fn portable_cases() -> Vec<Case> {
