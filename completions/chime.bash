@@ -17,7 +17,7 @@ _chime() {
     done
     case "$command" in
         " status "* | " fetch "* | " pull "* | " exec "* | " branches "* | " disk "* | " log "* | " doctor "* | " check "* | " health "* | " iterate "* | " self-iterate "* | " tasks import doctor "* | " memory show "* | " memory list "*) with_folders=yes ;;
-        " projects show "* | " projects path "* | " projects remove "* | " wiki show "* | " wiki remove "* | " git-branch "* | " skills show "* | " extensions remove "* | " agents show "* | " agents run "*) ;;
+        " projects show "* | " projects path "* | " projects remove "* | " wiki show "* | " wiki remove "* | " git-branch "* | " skills show "* | " extensions remove "* | " agents show "* | " agents run "* | " themes show "*) ;;
         *) return 0 ;;
     esac
     [[ -z "$current" ]] && COMPREPLY=()
@@ -201,6 +201,9 @@ _chime_flags() {
             chime,sessions)
                 cmd="chime__subcmd__sessions"
                 ;;
+            chime,setup)
+                cmd="chime__subcmd__setup"
+                ;;
             chime,shell)
                 cmd="chime__subcmd__shell"
                 ;;
@@ -230,6 +233,9 @@ _chime_flags() {
                 ;;
             chime,tasks)
                 cmd="chime__subcmd__tasks"
+                ;;
+            chime,themes)
+                cmd="chime__subcmd__themes"
                 ;;
             chime,tiers)
                 cmd="chime__subcmd__tiers"
@@ -507,6 +513,9 @@ _chime_flags() {
             chime__subcmd__help,sessions)
                 cmd="chime__subcmd__help__subcmd__sessions"
                 ;;
+            chime__subcmd__help,setup)
+                cmd="chime__subcmd__help__subcmd__setup"
+                ;;
             chime__subcmd__help,shell)
                 cmd="chime__subcmd__help__subcmd__shell"
                 ;;
@@ -536,6 +545,9 @@ _chime_flags() {
                 ;;
             chime__subcmd__help,tasks)
                 cmd="chime__subcmd__help__subcmd__tasks"
+                ;;
+            chime__subcmd__help,themes)
+                cmd="chime__subcmd__help__subcmd__themes"
                 ;;
             chime__subcmd__help,tiers)
                 cmd="chime__subcmd__help__subcmd__tiers"
@@ -903,6 +915,12 @@ _chime_flags() {
             chime__subcmd__help__subcmd__tasks__subcmd__import,handoff)
                 cmd="chime__subcmd__help__subcmd__tasks__subcmd__import__subcmd__handoff"
                 ;;
+            chime__subcmd__help__subcmd__themes,list)
+                cmd="chime__subcmd__help__subcmd__themes__subcmd__list"
+                ;;
+            chime__subcmd__help__subcmd__themes,show)
+                cmd="chime__subcmd__help__subcmd__themes__subcmd__show"
+                ;;
             chime__subcmd__help__subcmd__tool,call)
                 cmd="chime__subcmd__help__subcmd__tool__subcmd__call"
                 ;;
@@ -1170,6 +1188,12 @@ _chime_flags() {
             chime__subcmd__tasks__subcmd__import,handoff)
                 cmd="chime__subcmd__tasks__subcmd__import__subcmd__handoff"
                 ;;
+            chime__subcmd__themes,list)
+                cmd="chime__subcmd__themes__subcmd__list"
+                ;;
+            chime__subcmd__themes,show)
+                cmd="chime__subcmd__themes__subcmd__show"
+                ;;
             chime__subcmd__tool,call)
                 cmd="chime__subcmd__tool__subcmd__call"
                 ;;
@@ -1201,7 +1225,7 @@ _chime_flags() {
 
     case "${cmd}" in
         chime)
-            opts="-C -h -V --json --color --help --version status fetch pull exec branches disk log doctor check health iterate self-iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help"
+            opts="-C -h -V --json --color --help --version status fetch pull exec branches disk log doctor check health iterate self-iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp setup config themes schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2255,7 +2279,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__get)
-            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl ui.plain ui.theme ui.banner ui.prompt ui.status.style ui.status.position ui.status.layout ui.status.border ui.status.items ui.bell ui.bellAfter"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2305,7 +2329,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__set)
-            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl ui.plain ui.theme ui.banner ui.prompt ui.status.style ui.status.position ui.status.layout ui.status.border ui.status.items ui.bell ui.bellAfter"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2330,7 +2354,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__unset)
-            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl ui.plain ui.theme ui.banner ui.prompt ui.status.style ui.status.position ui.status.layout ui.status.border ui.status.items ui.bell ui.bellAfter"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3538,7 +3562,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help)
-            opts="status fetch pull exec branches disk log doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp config schema tool completions man help"
+            opts="status fetch pull exec branches disk log doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp setup config themes schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5707,6 +5731,20 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__help__subcmd__setup)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__help__subcmd__shell)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -5974,6 +6012,48 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help__subcmd__tasks__subcmd__show)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__themes)
+            opts="list show"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__themes__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__themes__subcmd__show)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -9328,6 +9408,31 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__setup)
+            opts="-C -h --offer --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__shell)
             opts="-C -h --timeout --background --outside --mode --allow-host --allow-path --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -9936,6 +10041,81 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__tasks__subcmd__show)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__themes)
+            opts="-C -h --json --color --help list show"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__themes__subcmd__list)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__themes__subcmd__show)
             opts="-C -h --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )

@@ -21,8 +21,9 @@ pub fn raise_turn_cap(budget: &mut Budget, cx: &Context) -> Option<Usd> {
     let (cap, increase) = budget.run_cap_and_increase()?;
     let spent = budget.spent_by_run().ok()?;
     let new_cap = cap + increase;
-    let question =
-        format!("This turn has spent {spent}, and its cap of {cap} has no room for more. Go on, up to {new_cap}?");
+    let question = format!(
+        "This turn has spent {spent}, and its cap of {cap} has no room for the next call. Go on, up to {new_cap}?"
+    );
     if !matches!(ask(&question, cx), Answer::Yes) {
         return None;
     }

@@ -72,6 +72,13 @@ fn refuse_hidden(name: &str, path: &Path, cx: &Context) -> Result<()> {
 
 /// Returns a file as the model reads it. A project's file has anchors, so that the model can edit it at once.
 fn file_text(path: &Path, bytes: &[u8], cx: &Context) -> Result<String> {
+    let content = text::decode(bytes).into_text().map_err(|reason| {
+        Error::new(
+            Code::BadFile,
+            format!("{} {reason}", paths::file_name(path)),
+            "attach text or a picture, or leave out the @",
+        )
+    })?;
     if cx.rights.is_some_and(|rights| path.starts_with(&rights.path_policy.root)) {
         let arguments = Map::from_iter([("path".to_owned(), paths::to_text(path).into())]);
         let outcome = cx.catalog.named("file_read")?.call(&arguments, &cx.in_conversation());
@@ -79,6 +86,5 @@ fn file_text(path: &Path, bytes: &[u8], cx: &Context) -> Result<String> {
             .error()
             .map_or_else(|| Ok(outcome.model_text().unwrap_or_default()), |error| Err(error.clone()));
     }
-    let content = text::decode(bytes).into_text().map_err(|reason| text::not_text_error(path, &reason))?;
     Ok(truncate::result(&content, cx))
 }

@@ -48,7 +48,7 @@ pub fn notice(lines: impl IntoIterator<Item = impl Into<Line>>) -> Outcome {
 }
 
 /// Returns a successful outcome that prints nothing.
-pub fn nothing() -> Outcome {
+pub fn empty_outcome() -> Outcome {
     notice(Vec::<Line>::new())
 }
 

@@ -193,7 +193,14 @@ impl ToolLoop<'_> {
         for message in self.cx.prompt.take_typed_messages() {
             lines.push(message.text);
             match mentions::read(&message.mentions, self.cx) {
-                Ok(attached) => lines.extend(attached.texts),
+                Ok(attached) => {
+                    lines.extend(attached.texts);
+                    for image in attached.images {
+                        self.cx
+                            .events
+                            .warn(&format!("{} was left out, as a picture can only start a turn", image.name));
+                    }
+                }
                 Err(error) => self.cx.events.warn(&format!("{error}; {}", error.hint)),
             }
         }

@@ -2,50 +2,91 @@
 
 use std::fmt;
 
-use crate::sys::shell;
-
 /// The characters with which a line could run a second command, redirect one, or hide which words it has.
 const SHELL_SYNTAX: [char; 13] = [';', '&', '|', '<', '>', '$', '`', '(', ')', '{', '}', '\\', '#'];
-/// The programs that run whatever their arguments name. Only the whole command is offered for these.
-const LAUNCHERS: &[&str] = &[
-    ".", "ash", "bash", "builtin", "busybox", "chroot", "command", "coproc", "dash", "doas", "env", "eval", "exec",
-    "find", "fish", "flock", "ksh", "nice", "nohup", "parallel", "setsid", "sh", "source", "ssh", "stdbuf", "strace",
-    "su", "sudo", "time", "timeout", "trap", "watch", "xargs", "zsh", "!",
-];
-/// The programs whose options choose no subcommand and run no code, so that the name alone is a fair prefix.
+/// The programs whose name alone is a fair prefix, as they have no subcommands and no option that removes files.
 const PLAIN_PROGRAMS: &[&str] = &[
     "cat", "diff", "echo", "eslint", "grep", "head", "jest", "ls", "mkdir", "mocha", "mypy", "pytest", "tail", "touch",
     "tsc", "vitest", "wc",
 ];
-/// The words after which the next one names what is run, as in `npm run lint` and `python -m pytest`.
-const RUN_WORDS: &[&str] = &["run", "exec", "x", "dlx", "tool", "-m"];
+/// The starts of commands in which the next word says what is done. The longer of two that match comes first.
+const RUNNERS: &[&str] = &[
+    "bun run",
+    "bundle exec",
+    "npm run",
+    "pnpm run",
+    "poetry run",
+    "python -m",
+    "python3 -m",
+    "uv run",
+    "yarn run",
+    "./gradlew",
+    "./mvnw",
+    "bun",
+    "cargo",
+    "composer",
+    "dart",
+    "deno",
+    "dotnet",
+    "flutter",
+    "go",
+    "gradle",
+    "just",
+    "make",
+    "mix",
+    "mvn",
+    "npm",
+    "npx",
+    "pnpm",
+    "rake",
+    "ruff",
+    "swift",
+    "yarn",
+];
+/// The words that would run or remove whatever follows them, in the place of a runner's next word.
+const LAUNCHERS: &[&str] =
+    &["bash", "dlx", "env", "eval", "exec", "node", "perl", "php", "python", "rm", "ruby", "sh", "sudo", "x", "zsh"];
+/// The subcommands of git that only read. Others, such as `submodule` and `rebase`, can run any command.
+const GIT_READERS: &[&str] = &["blame", "diff", "log", "show", "status"];
 
-/// The first words of a simple command.
+/// What the user may allow along with one simple command.
 #[derive(Clone)]
-pub struct CommandPrefix {
-    words: Vec<String>,
-    /// Whether further words may follow. They may not if one of them could name another command.
-    is_open: bool,
+pub enum CommandPrefix {
+    /// Every simple command that starts with these words.
+    Words(Vec<String>),
+    /// Only this very line.
+    Exact(String),
 }
 
 impl CommandPrefix {
     /// Returns the prefix to offer for `line`, or `None` if it is not one simple command.
     pub fn of(line: &str) -> Option<Self> {
-        let mut words = simple_words(line)?;
-        let length = prefix_length(&words);
-        words.truncate(length.unwrap_or(usize::MAX));
-        Some(Self { words, is_open: length.is_some() })
+        let words = simple_words(line)?;
+        Some(match prefix_length(&words) {
+            Some(length) => Self::Words(words[..length].to_vec()),
+            None => Self::Exact(line.trim().to_owned()),
+        })
+    }
+
+    /// Does the same as `of`, and offers no more than the line itself.
+    pub fn exact(line: &str) -> Option<Self> {
+        simple_words(line).map(|_| Self::Exact(line.trim().to_owned()))
     }
 
     pub fn covers(&self, line: &str) -> bool {
-        simple_words(line)
-            .is_some_and(|words| if self.is_open { words.starts_with(&self.words) } else { words == self.words })
+        simple_words(line).is_some_and(|words| match self {
+            Self::Words(prefix) => words.starts_with(prefix),
+            Self::Exact(allowed) => allowed == line.trim(),
+        })
     }
 }
 
 impl fmt::Display for CommandPrefix {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}{}", shell::join(&self.words), if self.is_open { " …" } else { "" })
+        match self {
+            Self::Words(words) => write!(formatter, "{} …", words.join(" ")),
+            Self::Exact(line) => write!(formatter, "{line}"),
+        }
     }
 }
 
@@ -60,18 +101,19 @@ fn simple_words(line: &str) -> Option<Vec<String>> {
 
 /// Returns how many words say what the command is, or `None` if that cannot be told.
 fn prefix_length(words: &[String]) -> Option<usize> {
-    let program = words[0].rsplit('/').next()?;
-    if LAUNCHERS.contains(&program) {
-        return None;
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    match words[..] {
+        [program, ..] if PLAIN_PROGRAMS.contains(&program) => return Some(1),
+        ["git", subcommand, ..] => return GIT_READERS.contains(&subcommand).then_some(2),
+        _ => {}
     }
-    if PLAIN_PROGRAMS.contains(&program) {
-        return Some(1);
-    }
-    let run_words = words[1..].iter().take_while(|word| RUN_WORDS.contains(&word.as_str())).count();
-    let name = words.get(1 + run_words)?;
-    let is_launcher =
-        LAUNCHERS.contains(&name.as_str()) || ["python", "python3", "node", "ruby"].contains(&name.as_str());
-    (!name.starts_with('-') && !is_launcher).then_some(2 + run_words)
+    let runner =
+        RUNNERS.iter().map(|runner| runner.split(' ').collect::<Vec<_>>()).find(|runner| words.starts_with(runner))?;
+    let name = words.get(runner.len())?;
+    let is_name =
+        name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c));
+    let is_launcher = LAUNCHERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit()));
+    (is_name && !is_launcher).then_some(runner.len() + 1)
 }
 
 #[cfg(test)]
@@ -79,21 +121,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_prefix_names_what_is_run() {
-        let expected = [
+    fn a_prefix_names_what_is_run_or_else_is_the_whole_line() {
+        let open = [
             ("npx mocha test/a.js", "npx mocha …"),
             ("npm run lint -- --fix", "npm run lint …"),
             ("python -m pytest -x", "python -m pytest …"),
             ("pytest -x tests", "pytest …"),
-            ("git -C lib status", "git -C lib status"),
-            ("bash run.sh", "bash run.sh"),
-            ("uv run python a.py", "uv run python a.py"),
-            ("rm -rf build", "rm -rf build"),
-            ("make", "make"),
+            ("git log -3", "git log …"),
         ];
-        for (line, prefix) in expected {
+        for (line, prefix) in open {
             assert_eq!(CommandPrefix::of(line).unwrap().to_string(), prefix);
         }
+        for line in [
+            "git submodule status",
+            "bash run.sh",
+            "uv run .venv/bin/python a.py",
+            "uv run python3 a.py",
+            "rm LICENSE",
+            "make",
+        ] {
+            let prefix = CommandPrefix::of(line).unwrap();
+            assert!(prefix.covers(line) && !prefix.covers(&format!("{line} more")), "{line}");
+        }
+        assert!(!CommandPrefix::of("rm -rf '~'").unwrap().covers("rm -rf ~"));
     }
 
     #[test]
@@ -106,6 +156,5 @@ mod tests {
         }
         assert!(CommandPrefix::of("cd a && npm test").is_none());
         assert!(CommandPrefix::of("A=1 npm test").is_none());
-        assert!(!CommandPrefix::of("find .").unwrap().covers("find . -exec rm x +"));
     }
 }

@@ -56,11 +56,14 @@ impl Context<'_> {
             return self.authorize_with_detail(action, plan, user_command, detail);
         };
         let covers = |allowed: &AllowedCommand| allowed.is_sandboxed == is_sandboxed && allowed.prefix.covers(line);
-        if rights.allowed_commands.lock().iter().any(covers) {
+        // Without a sandbox, nothing but the question keeps a command from changing the project in plan mode.
+        let may_be_allowed = is_sandboxed || rights.mode() != Mode::Plan;
+        if may_be_allowed && rights.allowed_commands.lock().iter().any(covers) {
             return Ok(());
         }
 
-        let prefix = CommandPrefix::of(line);
+        let prefix =
+            if is_sandboxed { CommandPrefix::of(line) } else { CommandPrefix::exact(line).filter(|_| may_be_allowed) };
         let offered = prefix.as_ref().map(|prefix| escape_invisible(&prefix.to_string()));
         let request = ConsentRequest { asker: None, plan, detail, prefix: offered.as_deref() };
         if let (Answer::YesToPrefix, Some(prefix)) = (self.ask_user(&request, user_command)?, prefix) {

@@ -21,7 +21,7 @@ impl Answer {
     pub fn parse(typed: &str) -> Self {
         match typed.trim().to_lowercase().trim_end_matches(['.', '!']) {
             "y" | "yes" => Self::Yes,
-            "" | "n" | "no" => Self::No,
+            "" | "n" | "no" | "false" | "off" | "0" => Self::No,
             _ => Self::Words(typed.trim().to_owned()),
         }
     }

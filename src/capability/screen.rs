@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Line, Mode};
-use crate::{config::Settings, error::Result};
+use super::{Line, Mode, Page};
+use crate::{config::Settings, error::Result, sys::events::EditExcerpt};
 
 /// What a conversation can do beyond `Prompt`, if its terminal is not plain.
 pub trait Screen {
@@ -20,6 +20,12 @@ pub trait Screen {
 
     /// Shows an earlier message and its answer as they looked then.
     fn show_exchange(&self, message: &str, answer: &str);
+
+    /// Writes the whole of an edit on a page, as the screen shows the edits that have been made.
+    fn draw_edit(&self, path: &str, excerpt: &EditExcerpt, page: &mut Page);
+
+    /// Puts the last message back in the editor, because it could not be sent.
+    fn return_message(&self);
 
     /// Asks the terminal to put text on its clipboard, which it may decline without a word.
     fn copy(&self, text: &str);

@@ -61,7 +61,10 @@ fn show(terminal: &Terminal, event: &Event, origin: &Origin) {
         Event::Retrying { reason, wait } => {
             show_activity(&format!("{reason}; trying again in {:.1} s", wait.as_secs_f64()));
         }
-        Event::ToolFinished { error: None, .. } | Event::Usage { .. } | Event::CommandOutput(_) => {}
+        Event::ToolFinished { error: None, .. }
+        | Event::Usage { .. }
+        | Event::CommandOutput(_)
+        | Event::CallArguments(_) => {}
 
         Event::Progress(progress) if origin.is_foreground() => terminal.update_progress(progress),
         Event::AnswerText(piece) if origin.is_foreground() => terminal.show_answer(piece),

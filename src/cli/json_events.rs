@@ -69,7 +69,7 @@ struct JsonLine<'a> {
     jobs: Vec<&'a str>,
 }
 
-/// Returns the line for an event, or `None` for one that only moves a progress bar.
+/// Returns the line for an event, or `None` for one that only changes what a terminal shows for the moment.
 pub fn event_line(event: &Event) -> Option<String> {
     let mut jobs = Vec::new();
     let body = to_body(event, &mut jobs)?;
@@ -92,7 +92,7 @@ fn to_body<'a>(event: &Event<'a>, jobs: &mut Vec<&'a str>) -> Option<Body<'a>> {
             return to_body(event, jobs);
         }
         Event::Unattended(event) => return to_body(event, jobs),
-        Event::Progress(_) | Event::AnswerText("") | Event::CommandOutput(_) => return None,
+        Event::Progress(_) | Event::AnswerText("") | Event::CommandOutput(_) | Event::CallArguments(_) => return None,
         Event::Warning(message) => Body::Warning { message },
         Event::Info(message) => Body::Info { message: message.trim_start() },
         Event::AnswerText(text) => Body::Text { text },

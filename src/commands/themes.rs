@@ -105,6 +105,10 @@ impl Render for ListReport {
         };
         let rows: Vec<_> = self.themes.iter().map(to_row).collect();
         page.table(["THEME", "BACKGROUND", "FROM"], rows);
+        // The first is the command's own error.
+        for error in self.unreadable.iter().skip(1) {
+            page.write_stderr(&format!("error: {error}\n"));
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub enum Event<'a> {
     AnswerText(&'a str),
     /// The next piece of a model's reasoning, which is not part of its answer.
     Thinking(&'a str),
+    /// The next piece of the JSON of a tool call that a model is writing.
+    CallArguments(&'a str),
     /// A model's reply has ended, whether or not it is complete.
     AnswerEnded,
     TurnStarted {

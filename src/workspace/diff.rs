@@ -7,7 +7,7 @@ use similar::TextDiff;
 use super::edit::Document;
 use crate::{
     capability::{Page, Styled, TextRole},
-    sys::text::escape_invisible,
+    sys::{events::EditExcerpt, text::escape_invisible},
 };
 
 /// The time limit for computing a diff. A diff that reaches it is still correct, but may be longer than necessary.
@@ -30,6 +30,13 @@ pub fn file_diff(name: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
     }
     let hunks = TextDiff::configure().timeout(DIFF_TIMEOUT).diff_lines(&old_text, &new_text).unified_diff().to_string();
     header + &hunks
+}
+
+/// Returns the lines of two versions of a file, if both are text and some line differs.
+pub fn excerpt(old: Option<&[u8]>, new: Option<&[u8]>) -> Option<EditExcerpt> {
+    let lines = |bytes| Some(normalized_text(bytes)?.lines().map(str::to_owned).collect::<Vec<_>>());
+    Some(EditExcerpt { first_number: 1, old: lines(old)?, new: lines(new)? })
+        .filter(|excerpt| excerpt.old != excerpt.new)
 }
 
 /// Returns a file's text with `\n` endings, or `None` if it cannot be read as text. A missing file counts as empty.

@@ -77,18 +77,19 @@ fn change_list(setting: &SettingSpec, choices: &[&str], cx: &Context) -> Result<
     loop {
         let current = current_value(setting, cx)?.to_lowercase();
         let mut chosen: Vec<&str> = split_list(&current).collect();
-        let to_item = |choice: &&str| match chosen.iter().position(|item| item == choice) {
-            Some(index) => MenuItem::new(format!("[x] {choice}"), format!("place {}", index + 1)),
-            None => MenuItem::new(format!("[ ] {choice}"), ""),
-        };
+        let hidden = choices.iter().filter(|choice| !chosen.contains(choice));
+        let order: Vec<&str> = chosen.iter().chain(hidden).copied().collect();
+        let to_item =
+            |item: &&str| MenuItem::new(format!("[{}] {item}", if chosen.contains(item) { "x" } else { " " }), "");
         let menu =
-            Menu { selected, ..Menu::new("Enter hides an item, or adds it at the end", choices.iter().map(to_item)) };
+            Menu { selected, ..Menu::new("Enter hides an item, or adds it at the end", order.iter().map(to_item)) };
         let Some(index) = cx.prompt.choose(&menu, cx.cancel) else { return Ok(()) };
         selected = index;
 
-        match chosen.iter().position(|item| *item == choices[index]) {
-            Some(place) => _ = chosen.remove(place),
-            None => chosen.push(choices[index]),
+        if index < chosen.len() {
+            chosen.remove(index);
+        } else {
+            chosen.push(order[index]);
         }
         // An empty value would mean the default, which is every item.
         save(setting, &if chosen.is_empty() { ",".to_owned() } else { chosen.join(", ") }, cx)?;

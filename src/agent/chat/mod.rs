@@ -2,6 +2,7 @@
 //!
 //! `repl.rs` reads each line, and hands it to `slash.rs` if it is a command or to `conversation.rs` if it is a message.
 
+mod context_report;
 mod conversation;
 pub mod looks;
 pub mod repl;

@@ -121,7 +121,11 @@ fn run_input(input: &UserInput, chat: &mut Conversation, cx: &Context) -> Result
             return Ok(slash::run(line, chat, cx));
         }
     }
-    let mentions::Attachments { texts, images } = mentions::read(&input.mentions, cx)?;
+    let mentions::Attachments { texts, images } = mentions::read(&input.mentions, cx).inspect_err(|_| {
+        if let Some(screen) = cx.prompt.screen() {
+            screen.return_message();
+        }
+    })?;
     let message =
         TurnInput { appended: texts, images, is_verbatim: input.starts_with_paste, ..TurnInput::typed(&input.text) };
     Ok(chat.send(message, cx))

@@ -7,7 +7,7 @@ use crate::{
     agent::{
         coder,
         session::{Session, SessionStore, SessionSummary},
-        slash_command::{nothing, notice, refusal},
+        slash_command::{empty_outcome, notice, refusal},
     },
     capability::{Context, Menu, MenuItem, Outcome, Styled},
     error::{Code, Error, Result},
@@ -52,7 +52,7 @@ pub fn resume(id: Option<&str>, chat: &mut Conversation, cx: &Context) -> Result
         Some(id) => Some(store.find(id)?),
         None => pick(Some(chat.agent.session.id()), cx)?,
     };
-    let Some(path) = path else { return Ok(nothing()) };
+    let Some(path) = path else { return Ok(empty_outcome()) };
     if path == chat.agent.session.path() {
         return Ok(notice(["That is this session."]));
     }
@@ -61,7 +61,7 @@ pub fn resume(id: Option<&str>, chat: &mut Conversation, cx: &Context) -> Result
         chat.notify(coder::RESUMED_NOTE.to_owned());
     }
     announce_resumed(chat, cx);
-    Ok(nothing())
+    Ok(empty_outcome())
 }
 
 /// Names a session that has earlier messages. A screen also shows the last of them, with its answer.
@@ -122,7 +122,7 @@ pub fn tree(number: Option<&str>, chat: &mut Conversation, cx: &Context) -> Resu
         None if chat.agent.session.tree().is_empty() => return Ok(notice(["There is no earlier point yet."])),
         None => match pick_point(chat, cx) {
             Some(number) => number.to_string(),
-            None => return Ok(nothing()),
+            None => return Ok(empty_outcome()),
         },
     };
     let entry = chat.agent.session.end_of_turn(&number)?;
@@ -135,7 +135,7 @@ pub fn tree(number: Option<&str>, chat: &mut Conversation, cx: &Context) -> Resu
     }
     replay(&chat.agent.session, cx);
     let place = if entry.is_some() { "here" } else { "its start" };
-    Ok(notice([format!("The conversation goes on from {place}. Esc Esc still has the rest.").faint()]))
+    Ok(notice([format!("The conversation goes on from {place}. The later messages stay in the tree.").faint()]))
 }
 
 /// Returns whether the files could move to this entry. In `chime code`, the conversation moves only if they can.
@@ -152,7 +152,13 @@ fn pick_point(chat: &Conversation, cx: &Context) -> Option<usize> {
     let current = nodes.iter().rposition(|node| node.is_on_current_branch).map_or(0, |index| index + 1);
     let mut items = vec![MenuItem::new("  0  the start", "")];
     items.extend(nodes.iter().map(|node| {
-        MenuItem::new(node.label(MAX_LABEL_CHARS), if node.is_on_current_branch { "" } else { "another branch" })
+        let mut label = node.label(MAX_LABEL_CHARS);
+        if let Some((offset, bar)) =
+            label.match_indices('│').nth(node.depth.saturating_sub(1)).filter(|_| node.starts_branch)
+        {
+            label.replace_range(offset..offset + bar.len(), "├");
+        }
+        MenuItem::new(label, if node.is_on_current_branch { "" } else { "another branch" })
     }));
     "you are here".clone_into(&mut items[current].detail);
 

@@ -1,14 +1,15 @@
 //! Runs the slash commands that every conversation has, such as `/model` and `/tree`. No model sees them.
 
-use super::{conversation::Conversation, looks, sessions, status};
+use super::{context_report, conversation::Conversation, looks, sessions};
 use crate::{
     agent::{
         ModelFlags, ModelSetup,
         coder::{self, Coder},
         extensions::commands::CustomCommand,
-        slash_command::{SlashCommand, nothing, notice, refusal, run_chime},
+        slash_command::{SlashCommand, empty_outcome, notice, refusal, run_chime},
     },
     capability::{CommandHelp, Context, Outcome, Styled, Toolset},
+    config::UI_THEME,
     error::{Code, Error, Result},
     llm::{Effort, EffortChoice, Providers, Tier},
     sys::{clipboard, words},
@@ -33,6 +34,7 @@ const COMMANDS: &[SlashCommand] = &[
     SlashCommand::new("/copy", "", "copy the last answer"),
     SlashCommand::new("/mcp", "[VERB …]", "as `chime mcp`: list, tools and the rest"),
     SlashCommand::new("/settings", "[KEY [VALUE]]", "change the looks, or show or save any setting"),
+    SlashCommand::new("/theme", "", "choose the colours"),
     SlashCommand::new("/resume", "[ID]", "continue an earlier session of this folder"),
     SlashCommand::new("/tree", "[N]", "show the branches, or continue from message N"),
     SlashCommand::new("/fork", "[N]", "copy this branch up to N, as a new session"),
@@ -103,7 +105,7 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
     match *words {
         ["/help"] => Ok(help(chat, cx)),
         ["/keys"] => Ok(list_keys(cx)),
-        ["/context"] => Ok(status::describe_context(&chat.agent, &chat.model)),
+        ["/context"] => Ok(context_report::describe(&chat.agent, &chat.model)),
         ["/copy"] => Ok(copy_last_answer(chat, cx)),
         ["/mcp", "serve", ..] => {
             Err(Error::new(Code::Usage, "a conversation cannot serve MCP", "run `chime mcp serve`"))
@@ -117,7 +119,8 @@ fn dispatch(words: &[&str], chat: &mut Conversation, cx: &Context) -> Result<Out
             run_chime(&["cost"], cx)
         }
         ["/cost", ref flags @ ..] => run_chime(&[&["cost"], flags].concat(), cx),
-        ["/settings"] if cx.prompt.screen().is_some() && !looks::run_menu(cx)? => Ok(nothing()),
+        ["/theme"] => looks::change(&UI_THEME.spec(), "Which colours?", cx).map(|()| empty_outcome()),
+        ["/settings"] if cx.prompt.screen().is_some() && !looks::run_menu(cx)? => Ok(empty_outcome()),
         ["/settings"] => run_chime(&["config", "list"], cx),
         ["/settings", key] => run_chime(&["config", "get", key], cx),
         ["/settings", key, ref value @ ..] => {

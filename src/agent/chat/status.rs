@@ -1,15 +1,13 @@
-//! Shows a conversation's state on the screen, and builds the report of `/context`.
+//! Shows a conversation's state: on the screen, or as the line above a plain prompt.
 
 use crate::{
-    agent::{Agent, coder::CoderStatus, slash_command::notice, tool_loop::COMPACT_AT_PERCENT},
-    capability::{CommandHelp, Context, Line, Outcome, Styled},
+    agent::{Agent, coder::CoderStatus},
+    capability::{CommandHelp, Context},
     error::Result,
     llm::{EffortChoice, spend::Usd},
     mcp::client::Servers,
     search::index::Index,
 };
-
-const BAR_WIDTH: u64 = 30;
 
 /// Opens the screen's editor, if there is a screen, and fills in the status that does not change.
 pub fn open_editor(commands: Vec<CommandHelp>, cx: &Context) -> Result<()> {
@@ -72,27 +70,4 @@ pub fn line(agent: &Agent, model: &str, spent: Usd, cx: &Context) -> String {
     };
     let percent = agent.context_usage(model).percent();
     format!("{}{model}{effort} · {spent} · {percent}% of context", coder_status.unwrap_or_default())
-}
-
-/// Runs `/context`.
-pub fn describe_context(agent: &Agent, model: &str) -> Outcome {
-    let usage = agent.context_usage(model);
-    let filled = (usage.total.saturating_mul(BAR_WIDTH).div_ceil(usage.window.max(1))).min(BAR_WIDTH);
-    let fixed = usage.system_prompt + usage.instructions + usage.tools;
-    let parts = [
-        ("system prompt", usage.system_prompt),
-        ("instructions", usage.instructions),
-        ("tools", usage.tools),
-        ("messages", usage.total.saturating_sub(fixed)),
-    ];
-
-    let mut lines: Vec<Line> = vec![
-        model.strong() + format!(": about {} of {} tokens", usage.total, usage.window),
-        "█".repeat(filled as usize).accent()
-            + "░".repeat((BAR_WIDTH - filled) as usize).faint()
-            + format!(" {}%", usage.percent()),
-    ];
-    lines.extend(parts.map(|(name, tokens)| format!("  {name}").faint().padded(16) + format!("{tokens:>8}")));
-    lines.push(format!("The parts are estimates. chime compacts at {COMPACT_AT_PERCENT}%.").faint());
-    notice(lines)
 }

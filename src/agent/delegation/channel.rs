@@ -176,7 +176,9 @@ impl Prompt for JobChannel<'_> {
                 return self.await_consent(request, cancel).ok()?;
             }
             let name = self.job.name();
-            self.parent_cx.prompt.consent(&ConsentRequest { asker: request.asker.or(Some(&name)), ..*request }, cancel)
+            self.parent_cx
+                .prompt
+                .consent(&ConsentRequest { asker: request.asker.or(Some(&name)), prefix: None, ..*request }, cancel)
         })
     }
 
@@ -211,6 +213,7 @@ impl Events for JobChannel<'_> {
         let _no_question = match event.innermost() {
             Event::AnswerText(_)
             | Event::AnswerEnded
+            | Event::CallArguments(_)
             | Event::Usage { .. }
             | Event::ToolFinished { error: None, .. } => None,
             Event::Info(_) | Event::Progress(_) => match self.prompt_lock.try_read() {

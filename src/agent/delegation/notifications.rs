@@ -72,10 +72,7 @@ fn take_pending(session: &str, cx: &Context) -> Result<Vec<String>> {
 
 /// Tells the user that a job has ended or waits for them, unless that is the last that they heard of it.
 fn announce(job: &Job, cx: &Context) {
-    let mut message = job.status_message();
-    if job.progress.awaited_consent().is_some() {
-        message += &format!("; see `/jobs show {id}`, then `/jobs reply {id} yes`", id = job.id);
-    }
+    let message = job.status_message();
     if cx.state.get::<DelegationState>().announced.lock().insert(job.id, message.clone()).as_ref() != Some(&message) {
         cx.events.inform(&message);
     }
@@ -128,16 +125,24 @@ pub struct JobsStatus {
 /// Shows the user any pending consent requests, and on a screen any job that has ended. Returns the jobs' status.
 pub fn for_user(session: &str, cx: &Context) -> JobsStatus {
     let jobs = unfinished_jobs(session, cx);
+    let has_screen = cx.prompt.screen().is_some();
     for job in &jobs {
-        let consent = job.progress.awaited_consent();
-        let is_news = job.progress.state != State::Running && !job.progress.is_parent_notified;
-        if consent.is_some() || (is_news && cx.prompt.screen().is_some()) {
-            announce(job, cx);
-        }
-        if consent.is_some()
-            && let Ok(store) = JobStore::open(cx.settings)
-        {
-            let _ = mark_consent_shown(job.id, consent, &store, cx);
+        match job.progress.awaited_consent() {
+            // A screen asks for the status every second, so it is told of a request only once.
+            Some(_) if has_screen && job.progress.is_consent_shown => {}
+            Some(question) => {
+                let id = job.id;
+                cx.events
+                    .inform(&format!("{}; see `/jobs show {id}`, then `/jobs reply {id} yes`", job.status_message()));
+                if let Ok(store) = JobStore::open(cx.settings) {
+                    let _ = mark_consent_shown(id, Some(question), &store, cx);
+                }
+            }
+            None if job.progress.state == State::Running => {
+                _ = cx.state.get::<DelegationState>().announced.lock().remove(&job.id)
+            }
+            None if has_screen && !job.progress.is_parent_notified => announce(job, cx),
+            None => {}
         }
     }
 

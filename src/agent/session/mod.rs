@@ -187,7 +187,10 @@ impl Session {
             Content::Model(reply) if !reply.text.trim().is_empty() => Some(reply.text.as_str()),
             _ => None,
         });
-        Some((text.split("\n\n[").next()?, answer.unwrap_or_default()))
+        // A note is a paragraph whose first line is all within brackets, as a link or a log's `[INFO]` is not.
+        let is_note = |rest: &str| rest.lines().next().is_some_and(|line| !line.trim_end_matches(']').contains(']'));
+        let first_note = text.match_indices("\n\n[").find(|(offset, start)| is_note(&text[offset + start.len()..]));
+        Some((&text[..first_note.map_or(text.len(), |(offset, _)| offset)], answer.unwrap_or_default()))
     }
 
     /// Returns the highest tier that a turn on the current branch has used.

@@ -15,6 +15,8 @@ pub struct TreeNode<'a> {
     pub number: usize,
     /// The number of branch points between the start and this message.
     pub depth: usize,
+    /// Whether it is one of several messages that continue from the same point.
+    pub starts_branch: bool,
     pub text: &'a str,
     pub is_on_current_branch: bool,
 }
@@ -69,8 +71,15 @@ impl Session {
         let mut stack = vec![(0, 0)];
         while let Some((number, depth)) = stack.pop() {
             if number > 0 {
-                let text = spans[number - 1].text;
-                nodes.push(TreeNode { number, depth, text, is_on_current_branch: current_branch.contains(&number) });
+                let TurnSpan { text, parent_number, .. } = spans[number - 1];
+                let starts_branch = children[parent_number].len() > 1;
+                nodes.push(TreeNode {
+                    number,
+                    depth,
+                    starts_branch,
+                    text,
+                    is_on_current_branch: current_branch.contains(&number),
+                });
             }
             let is_branch_point = children[number].len() > 1;
             let child_depth = if is_branch_point { depth + 1 } else { depth };

@@ -26,6 +26,8 @@ pub struct Markdown {
     /// The rows so far of a table that has not ended yet.
     table: String,
     code_block: Option<CodeBlock>,
+    /// Whether a row marks the start and the end of each block of code. A screen reader would read those out.
+    has_code_labels: bool,
 }
 
 /// A fenced block of code that has not ended yet.
@@ -35,6 +37,10 @@ struct CodeBlock {
 }
 
 impl Markdown {
+    pub fn with_code_labels() -> Self {
+        Self { has_code_labels: true, ..Self::default() }
+    }
+
     /// Adds the next piece of text, and returns the rows that can be printed now.
     pub fn feed(&mut self, piece: &str, width: usize) -> Vec<Line> {
         self.partial += piece;
@@ -82,7 +88,7 @@ impl Markdown {
     }
 
     fn is_prose(&self, line: &str) -> bool {
-        self.code_block.is_none() && !line.trim_start().starts_with('|') && opened_language(line).is_none()
+        self.code_block.is_none() && !line.trim_start().starts_with('|') && opening_fence(line).is_none()
     }
 
     fn line(&mut self, line: &str, width: usize) -> Vec<Line> {
@@ -90,7 +96,7 @@ impl Markdown {
         if let Some(block) = &self.code_block {
             if block.is_closed_by(line) {
                 self.code_block = None;
-                return Vec::new();
+                return self.has_code_labels.then(|| "└─".faint()).into_iter().collect();
             }
             // Code is never wrapped, so that it can be copied.
             let code = block.highlighter.as_ref().map_or_else(|| line.command(), |highlighter| highlighter.line(line));
@@ -102,9 +108,9 @@ impl Markdown {
         }
 
         let mut rows = table_rows(&mem::take(&mut self.table), width);
-        if let Some(language) = opened_language(line) {
-            let highlighter = Highlighter::for_language(&language);
-            self.code_block = Some(CodeBlock { fence: line.trim_start().to_owned(), highlighter });
+        if let Some((fence, language)) = opening_fence(line) {
+            rows.extend(self.has_code_labels.then(|| format!("┌─ {language}").faint()));
+            self.code_block = Some(CodeBlock { fence, highlighter: Highlighter::for_language(&language) });
         } else {
             rows.extend(prose_rows(&Prose::parse(line, width), taken, width).into_iter().map(|(_, row)| row));
         }
@@ -124,11 +130,13 @@ fn printable(line: &str) -> String {
     escape_unprintable(&line.replace('\t', "    ")).into_owned()
 }
 
-/// Returns the language, which may be empty, if `line` opens a fenced block of code.
-fn opened_language(line: &str) -> Option<String> {
-    match Parser::new(line.trim_start()).next()? {
-        Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-            info.split([' ', ',', ':', '{']).next().map(str::to_lowercase)
+/// Returns the fence and the language, which may be empty, if `line` opens a block of code, perhaps as a list's item.
+fn opening_fence(line: &str) -> Option<(String, String)> {
+    let line = line.trim_start();
+    let mut events = Parser::new(line).into_offset_iter();
+    match events.find(|(event, _)| !matches!(event, Event::Start(Tag::List(_) | Tag::Item)))? {
+        (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), range) => {
+            Some((line[range].to_owned(), info.split([' ', ',', ':', '{']).next()?.to_lowercase()))
         }
         _ => None,
     }
@@ -175,6 +183,8 @@ mod tests {
         for line in ["2 * 3 * 4", "[1]: https://example.com", "a <div> and Vec<T>", "snake_case_name"] {
             assert_eq!(render(line, 80), [line]);
         }
+        assert_eq!(render("- [P1]: critical", 80), ["- [P1]: critical"]);
+        assert_eq!(render("1. ```sh\n   ls *\n   ```\n**text**", 80), ["     ls *", "text"]);
         assert_eq!(render("| a |\n|---|\n| `x | y` |", 80)[2], "| `x | y` |");
     }
 

@@ -27,9 +27,7 @@ impl Prose {
         let indent = " ".repeat((source.len() - content.len()).min(width / 3));
         let mut prose = Self { first_margin: indent.plain(), margin: indent.plain(), ..Self::default() };
         let mut inline = Inline::default();
-        let mut has_events = false;
         for event in Parser::new_ext(content, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS) {
-            has_events = true;
             match event {
                 Event::Start(Tag::List(number)) => {
                     let bullet = number.map_or("• ".to_owned(), |number| format!("{number}. "));
@@ -40,9 +38,17 @@ impl Prose {
                 event => inline.push(event),
             }
         }
-        // A line such as `[1]: address` gives no events, as it is a link's definition.
-        prose.text = if has_events { inline.line } else { content.plain() };
-        prose.may_change = inline.may_change || !has_events;
+        // The parser gives no text for a line such as `[P1]: critical`, which it takes for a link's definition.
+        if inline.line.width() == 0 && content.contains("]:") {
+            return Self {
+                first_margin: indent.plain(),
+                margin: indent.plain(),
+                text: content.plain(),
+                may_change: true,
+            };
+        }
+        prose.text = inline.line;
+        prose.may_change = inline.may_change;
         prose
     }
 

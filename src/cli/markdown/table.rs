@@ -4,6 +4,7 @@ use std::mem;
 
 use owo_colors::Effect;
 use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
+use unicode_width::UnicodeWidthStr;
 
 use super::prose::Inline;
 use crate::capability::{Line, Styled};
@@ -63,16 +64,21 @@ fn parse(source: &str) -> Option<(Vec<Alignment>, Vec<Vec<Line>>)> {
     events.next().is_none().then_some((alignments, rows))
 }
 
-/// Gives each column the width of its widest cell, and narrows the widest columns until all fit in `room`.
+/// Gives each column the width of its widest cell, and narrows the widest until all fit in `room`. Words are broken
+/// only when no column can be narrowed otherwise.
 fn column_widths(rows: &[Vec<Line>], room: usize) -> Option<Vec<usize>> {
     let mut widths = vec![1; rows.first()?.len()];
+    let mut longest_words = widths.clone();
     for row in rows {
-        for (width, cell) in widths.iter_mut().zip(row) {
+        for ((width, longest_word), cell) in widths.iter_mut().zip(&mut longest_words).zip(row) {
             *width = cell.width().min(room).max(*width);
+            *longest_word = cell.to_plain().split(' ').map(UnicodeWidthStr::width).fold(*longest_word, usize::max);
         }
     }
     while widths.iter().sum::<usize>() > room {
-        *widths.iter_mut().max().filter(|widest| **widest > MIN_COLUMN_WIDTH)? -= 1;
+        let narrowable = (0..widths.len()).filter(|column| widths[*column] > MIN_COLUMN_WIDTH);
+        let column = narrowable.max_by_key(|column| (widths[*column] > longest_words[*column], widths[*column]))?;
+        widths[column] -= 1;
     }
     Some(widths)
 }

@@ -1,7 +1,8 @@
 //! Draws one tool call: its rows while it runs, and its block once it has ended.
 
-use std::time::Duration;
+use std::{sync::LazyLock, time::Duration};
 
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -26,6 +27,13 @@ const RESULT_LINES: usize = 3;
 const HEADING_ROWS: usize = 3;
 const MAX_SUBJECT_CHARS: usize = 2000;
 
+/// The tools whose result is not shown, because the heading or the pinned list says enough.
+const SILENT_TOOLS: [&str; 2] = ["file_read", "todo"];
+
+/// Matches the anchor at the start of a result's line, of which the user needs only the number.
+static ANCHOR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^(\d+):[0-9a-f]{4}\b").expect("the pattern is valid"));
+
 pub struct Call {
     name: String,
     /// What the call does, such as "Edit src/main.rs".
@@ -35,7 +43,7 @@ pub struct Call {
     /// What chime has said about the call while it ran.
     pub notes: Vec<String>,
     /// Whether the user was asked about the call, and so has seen its diff.
-    pub was_judged: bool,
+    pub was_asked_about: bool,
 }
 
 /// How a call ended.
@@ -68,7 +76,7 @@ impl Call {
             output: CommandLog::default(),
             diff: None,
             notes: Vec::new(),
-            was_judged: false,
+            was_asked_about: false,
         }
     }
 
@@ -113,9 +121,13 @@ impl Call {
             out.lines([command_ending(&report, role)]);
             hidden
         } else if let Some(diff) = self.diff {
-            if self.was_judged { None } else { print_diff(diff, out) }
-        } else if ending.error.is_none() && !report.stale && !matches!(self.name.as_str(), "file_read" | "todo") {
-            print_result(ending.output, out)
+            if self.was_asked_about { None } else { print_diff(diff, out) }
+        } else if ending.error.is_none()
+            && !report.stale
+            && report.background.is_none()
+            && !SILENT_TOOLS.contains(&self.name.as_str())
+        {
+            print_result(&ANCHOR.replace_all(ending.output, "$1"), out)
         } else {
             None
         };

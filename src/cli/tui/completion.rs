@@ -17,6 +17,8 @@ use crate::{
 /// The most paths that `@` searches. Any other is still completed folder by folder.
 const MAX_PATHS: usize = 100_000;
 const MAX_SUGGESTIONS: usize = 50;
+/// The commands that the menu lists first.
+const COMMON_COMMANDS: [&str; 8] = ["/help", "/model", "/mode", "/diff", "/undo", "/resume", "/clear", "/settings"];
 
 /// Matches `@path` and `@"a path"` at the start of a word. The closing quote may be missing while it is typed.
 static MENTION: LazyLock<Regex> =
@@ -36,10 +38,15 @@ pub struct Completion {
     pub picker: Picker,
     /// Where the word starts in the draft.
     pub start: usize,
-    /// The text that replaces the word, for each item.
-    pub replacements: Vec<String>,
-    /// Whether each item is a command that can run without arguments.
-    pub is_complete_command: Vec<bool>,
+    /// What each of the picker's items stands for.
+    pub suggestions: Vec<Suggestion>,
+}
+
+pub struct Suggestion {
+    /// The text that replaces the word.
+    pub replacement: String,
+    /// Whether it is a command that can run without arguments.
+    pub can_run: bool,
 }
 
 /// A project's paths, each with its lower-case form. A folder's path ends with a slash.
@@ -70,7 +77,7 @@ impl Completer {
         if let Some(name) = text.strip_prefix('/').filter(|name| !name.contains(char::is_whitespace)) {
             return self.complete_command(&name.to_lowercase());
         }
-        if !text.contains('@') {
+        if !text.contains('@') || text.starts_with('!') {
             return None;
         }
         let found = MENTION.captures_iter(text).last()?;
@@ -79,32 +86,28 @@ impl Completer {
             return None;
         }
         let paths = self.matching_paths(typed.as_str());
-        let replacements = paths.iter().map(|path| mention_of(path)).collect();
-        let is_complete_command = vec![false; paths.len()];
+        let suggestions =
+            paths.iter().map(|path| Suggestion { replacement: mention_of(path), can_run: false }).collect();
         let items: Vec<MenuItem> = paths.into_iter().map(|path| MenuItem::new(path, "")).collect();
-        (!items.is_empty()).then(|| Completion {
-            picker: Picker::new(items, 0),
-            start: word.start(),
-            replacements,
-            is_complete_command,
-        })
+        (!items.is_empty()).then(|| Completion { picker: Picker::new(items, 0), start: word.start(), suggestions })
     }
 
     fn complete_command(&self, typed: &str) -> Option<Completion> {
         let mut commands: Vec<&CommandHelp> =
             self.commands.iter().filter(|command| command.name[1..].contains(typed)).collect();
-        commands.sort_by_key(|command| (command.name[1..] != *typed, !command.name[1..].starts_with(typed)));
+        commands.sort_by_key(|command| {
+            (command.name[1..] != *typed, !command.name[1..].starts_with(typed), rarity(&command.name))
+        });
         let to_item =
             |command: &&CommandHelp| MenuItem::new(format!("{} {}", command.name, command.arguments), &command.about);
-        // Enter runs only a command whose start was typed, so that a path such as `/dex` cannot run `/index`.
-        let may_run = |command: &&CommandHelp| {
-            command.name[1..].starts_with(typed) && (command.arguments.is_empty() || command.arguments.starts_with('['))
+        let to_suggestion = |command: &&CommandHelp| Suggestion {
+            replacement: format!("{} ", command.name),
+            can_run: command.arguments.is_empty() || command.arguments.starts_with('['),
         };
         (!commands.is_empty()).then(|| Completion {
             picker: Picker::new(commands.iter().map(to_item).collect(), 0),
             start: 0,
-            replacements: commands.iter().map(|command| format!("{} ", command.name)).collect(),
-            is_complete_command: commands.iter().map(may_run).collect(),
+            suggestions: commands.iter().map(to_suggestion).collect(),
         })
     }
 
@@ -137,6 +140,10 @@ impl Completer {
         }
         matches
     }
+}
+
+fn rarity(command: &str) -> usize {
+    COMMON_COMMANDS.iter().position(|common| *common == command).unwrap_or(usize::MAX)
 }
 
 /// Returns how well a path matches, where lower is better: by its name, by any part, or by scattered letters of its name.

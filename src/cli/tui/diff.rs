@@ -1,14 +1,20 @@
 //! Draws an edit as a diff, with line numbers and highlighted code.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
-use similar::{ChangeTag, TextDiff};
+use owo_colors::Effect;
+use similar::{ChangeTag, DiffOp, TextDiff};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{
     capability::{Line, Styled, TextRole, Theme},
     cli::highlight::Highlighter,
     config::ColourKey,
-    sys::{events::EditExcerpt, text::escape_invisible, words::ellipsize},
+    sys::{
+        events::EditExcerpt,
+        text::{escape_invisible, escape_unprintable},
+        words::ellipsize,
+    },
 };
 
 const CONTEXT_LINES: usize = 2;
@@ -27,6 +33,8 @@ struct DiffLine {
     tag: ChangeTag,
     number: usize,
     text: String,
+    /// The line that this one replaces or is replaced by, if there is exactly one.
+    counterpart: Option<String>,
 }
 
 impl Diff {
@@ -38,9 +46,24 @@ impl Diff {
             if !lines.is_empty() {
                 lines.push(None);
             }
-            for change in hunk.iter().flat_map(|operation| diff.iter_changes(operation)) {
-                let number = first_number + change.new_index().or(change.old_index()).unwrap_or(0);
-                lines.push(Some(DiffLine { tag: change.tag(), number, text: change.value().to_owned() }));
+            for operation in &hunk {
+                let is_line_for_line =
+                    matches!(operation, DiffOp::Replace { old_len, new_len, .. } if old_len == new_len);
+                let (old_start, new_start) = (operation.old_range().start, operation.new_range().start);
+                for change in diff.iter_changes(operation) {
+                    let counterpart = match (change.old_index(), change.new_index()) {
+                        (Some(index), None) if is_line_for_line => Some(new[new_start + index - old_start].to_owned()),
+                        (None, Some(index)) if is_line_for_line => Some(old[old_start + index - new_start].to_owned()),
+                        _ => None,
+                    };
+                    let number = first_number + change.new_index().or(change.old_index()).unwrap_or(0);
+                    lines.push(Some(DiffLine {
+                        tag: change.tag(),
+                        number,
+                        text: change.value().to_owned(),
+                        counterpart,
+                    }));
+                }
             }
         }
         Self { path: path.to_owned(), lines }
@@ -77,11 +100,14 @@ impl Diff {
 
         let mut rows = Vec::new();
         for line in shown {
-            let Some(DiffLine { tag, number, text }) = line else {
+            let Some(DiffLine { tag, number, text, counterpart }) = line else {
                 rows.push((format!("  {:>digits$}", "⋮").faint(), None));
                 continue;
             };
-            let text = escape_invisible(&ellipsize(text, max_chars)).replace('\t', "    ");
+            let visible = |text: &str| {
+                escape_unprintable(&escape_invisible(&ellipsize(text, max_chars)).replace('\t', "    ")).into_owned()
+            };
+            let text = visible(text);
             let (sign, role, background, syntax) = match tag {
                 ChangeTag::Insert => ("+", TextRole::DiffAdded, Some(ColourKey::Added), &new_syntax),
                 ChangeTag::Delete => ("-", TextRole::DiffRemoved, Some(ColourKey::Removed), &old_syntax),
@@ -90,7 +116,11 @@ impl Diff {
             if let (ChangeTag::Equal, Some(old_syntax)) = (tag, &old_syntax) {
                 old_syntax.line(&text);
             }
-            let code = syntax.as_ref().map_or_else(|| text.styled(role), |syntax| syntax.line(&text));
+            let mut code = syntax.as_ref().map_or_else(|| text.styled(role), |syntax| syntax.line(&text));
+            if let Some(words) = counterpart.as_ref().and_then(|other| changed_words(&text, &visible(other))) {
+                let marked = text[words.clone()].styled(role).with(Effect::Reversed);
+                code = code.slice(0..words.start) + marked + code.slice(words.end..text.len());
+            }
             let gutter = format!("  {number:>digits$} ").faint() + sign.styled(role) + " ";
             rows.extend(code.hanging(gutter, width).into_iter().map(|row| (row, background)));
         }
@@ -102,4 +132,16 @@ impl Diff {
         };
         rows.into_iter().map(paint).collect()
     }
+}
+
+/// Returns the part of `text` between the words that it shares with `other` at its start and at its end. Returns `None`
+/// if they share nothing but white space.
+fn changed_words(text: &str, other: &str) -> Option<Range<usize>> {
+    fn shared<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> usize {
+        pairs.take_while(|(one, other)| one == other).map(|(word, _)| word.len()).sum()
+    }
+    let start = shared(text.split_word_bounds().zip(other.split_word_bounds()));
+    let end =
+        text.len() - shared(text[start..].split_word_bounds().rev().zip(other[start..].split_word_bounds().rev()));
+    (!text[..start].trim().is_empty() || end < text.len()).then_some(start..end)
 }

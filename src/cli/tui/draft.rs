@@ -21,6 +21,7 @@ const PASTE_MARKS: RangeInclusive<char> = '\u{100000}'..='\u{10FFFD}';
 /// The most lines and bytes of a paste that is not folded.
 const MAX_OPEN_LINES: usize = 8;
 const MAX_OPEN_BYTES: usize = 800;
+const MAX_RECALLED_BYTES: usize = 8 << 10;
 const MAX_UNDO_STEPS: usize = 100;
 
 pub struct Draft {
@@ -102,9 +103,13 @@ impl Draft {
         self.replace(0..self.buffer.len(), text);
     }
 
-    /// Returns text from elsewhere as it goes into the buffer: as a mark if it is long or cannot be shown as it is.
-    pub fn folded(&mut self, text: &str) -> String {
-        let is_long = text.len() > MAX_OPEN_BYTES || text.lines().count() > MAX_OPEN_LINES;
+    /// Returns an earlier message as it goes into the buffer. It stays open to editing unless it is very long.
+    pub fn recalled(&mut self, text: &str) -> String {
+        self.folded_if(text.len() > MAX_RECALLED_BYTES, text)
+    }
+
+    /// Returns text as it goes into the buffer: as a mark if it is long or cannot be shown as it is.
+    fn folded_if(&mut self, is_long: bool, text: &str) -> String {
         if is_long || text.contains(|c: char| c.is_control() && !matches!(c, '\n' | '\t')) {
             return self.add_paste(text).to_string();
         }
@@ -166,7 +171,7 @@ impl Draft {
     }
 
     fn paste(&mut self, text: &str) {
-        let folded = self.folded(text);
+        let folded = self.folded_if(text.len() > MAX_OPEN_BYTES || text.lines().count() > MAX_OPEN_LINES, text);
         self.insert(&folded);
     }
 

@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, path::Path};
 
 use super::{
-    completion::{self, Completer, Completion},
+    completion::{self, Completer, Completion, Suggestion},
     draft::Draft,
     history::History,
     input::Key,
@@ -29,6 +29,10 @@ pub struct Editor {
     /// Whether the completion was made before the project's paths were listed.
     awaits_paths: bool,
     queue: VecDeque<Queued>,
+    /// The last message that was taken from the queue, with its pastes folded.
+    last_sent: String,
+    /// Whether the last key was a backslash. One that was pasted does not continue the line.
+    is_after_backslash: bool,
 }
 
 /// A message that the user has entered, and that nothing has taken yet.
@@ -57,6 +61,8 @@ impl Editor {
             completion: None,
             awaits_paths: false,
             queue: VecDeque::new(),
+            last_sent: String::new(),
+            is_after_backslash: false,
         }
     }
 
@@ -67,6 +73,7 @@ impl Editor {
 
     /// Handles a key. `width` is that of the draft's rows.
     pub fn press(&mut self, key: &Key, is_busy: bool, width: usize) {
+        let is_after_backslash = std::mem::replace(&mut self.is_after_backslash, *key == Key::Char('\\'));
         if self.search.is_some() {
             return self.press_in_search(key);
         }
@@ -74,7 +81,7 @@ impl Editor {
             return;
         }
         match key {
-            Key::Enter if self.draft.before_cursor().ends_with('\\') => {
+            Key::Enter if is_after_backslash => {
                 self.draft.edit(&Key::Backspace);
                 self.draft.edit(&Key::Newline);
             }
@@ -114,13 +121,16 @@ impl Editor {
     fn press_in_completion(&mut self, key: &Key) -> bool {
         let Some(completion) = &mut self.completion else { return false };
         let Some((index, _)) = completion.picker.selected() else { return false };
-        let (typed, replacement) = (&self.draft.before_cursor()[completion.start..], &completion.replacements[index]);
+        let typed = &self.draft.before_cursor()[completion.start..];
+        let Suggestion { replacement, can_run } = &completion.suggestions[index];
+        // Enter takes a suggestion only if the user has moved to it or typed its start, so that `@types` can be sent.
+        let is_meant = index > 0 || replacement.replace('"', "").starts_with(&typed.replace('"', ""));
         match key {
             Key::Up | Key::Down | Key::PageUp | Key::PageDown => completion.picker.press(key),
             Key::Escape => self.completion = None,
-            Key::Enter if typed == replacement.trim_end() => return false,
+            Key::Enter if typed == replacement.trim_end() || !is_meant => return false,
             Key::Enter | Key::Tab => {
-                let runs_now = *key == Key::Enter && completion.is_complete_command[index];
+                let runs_now = *key == Key::Enter && *can_run;
                 let range = completion.start..completion.start + typed.len();
                 let text = self.draft.unfolded(if runs_now { replacement.trim_end() } else { replacement });
                 self.draft.replace(range, &text);
@@ -138,7 +148,7 @@ impl Editor {
         match key {
             Key::Enter | Key::Tab | Key::Left | Key::Right => {
                 if let Some((_, entry)) = search.selected() {
-                    let text = self.draft.folded(&entry.label);
+                    let text = self.draft.recalled(&entry.label);
                     self.draft.set(&text);
                 }
                 self.search = None;
@@ -153,14 +163,14 @@ impl Editor {
             self.set_aside = self.draft.text().to_owned();
         }
         if let Some(entry) = self.history.older() {
-            let text = self.draft.folded(&entry);
+            let text = self.draft.recalled(&entry);
             self.draft.set(&text);
         }
     }
 
     fn recall_newer(&mut self) {
         if !self.history.is_at_draft() {
-            let text = self.history.newer().map_or_else(|| self.set_aside.clone(), |entry| self.draft.folded(&entry));
+            let text = self.history.newer().map_or_else(|| self.set_aside.clone(), |entry| self.draft.recalled(&entry));
             self.draft.set(&text);
         }
     }
@@ -184,23 +194,48 @@ impl Editor {
         self.history.add(&self.draft.expand(&text));
         // A command cannot run during a turn, and a picture can only start one.
         let is_picture = |path: &String| PICTURE_EXTENSIONS.iter().any(|end| path.to_lowercase().contains(end));
-        let must_wait =
-            is_command(text.trim()) || text.starts_with('!') || completion::mentions(&text).iter().any(is_picture);
+        let must_wait = runs_command(&text) || completion::mentions(&text).iter().any(is_picture);
         self.queue.push_back(Queued { is_steering: may_steer && !must_wait, text });
     }
 
-    /// Moves every waiting message back into the draft.
-    pub fn take_back(&mut self) {
-        if self.queue.is_empty() {
-            return;
+    /// Moves the last waiting command back into the draft, or else the messages that follow it.
+    fn take_back(&mut self) {
+        let after_commands =
+            self.queue.iter().rposition(|queued| runs_command(&queued.text)).map_or(0, |index| index + 1);
+        let first = after_commands.min(self.queue.len().saturating_sub(1));
+        let texts = self.queue.drain(first..).map(|queued| queued.text).collect();
+        self.put_before_draft(texts);
+    }
+
+    /// Moves the waiting messages back into the draft, and returns the waiting commands, which stay in the history.
+    pub fn cancel_queue(&mut self) -> Vec<Line> {
+        let (commands, messages): (Vec<_>, _) =
+            self.queue.drain(..).map(|queued| queued.text).partition(|text| runs_command(text));
+        self.put_before_draft(messages);
+        commands.iter().map(|command| self.draft.display(command)).collect()
+    }
+
+    pub fn return_last_sent(&mut self) {
+        self.put_before_draft(vec![self.last_sent.clone()]);
+    }
+
+    fn put_before_draft(&mut self, mut texts: Vec<String>) {
+        if !texts.is_empty() {
+            texts.extend((!self.draft.is_empty()).then(|| self.draft.text().to_owned()));
+            self.clear();
+            self.draft.set(&texts.join("\n"));
         }
-        let mut texts: Vec<String> = self.queue.drain(..).map(|queued| queued.text).collect();
-        texts.extend((!self.draft.is_empty()).then(|| self.draft.text().to_owned()));
-        self.draft.set(&texts.join("\n"));
+    }
+
+    pub fn unsent_text(&self) -> String {
+        let texts: Vec<&str> =
+            self.queue.iter().map(|queued| queued.text.as_str()).chain([self.draft.text()]).collect();
+        self.draft.expand(&texts.join("\n"))
     }
 
     pub fn take_next(&mut self) -> Option<Sent> {
-        self.queue.pop_front().map(|queued| self.to_sent(&queued.text))
+        self.last_sent = self.queue.pop_front()?.text;
+        Some(self.to_sent(&self.last_sent))
     }
 
     pub fn take_steering(&mut self) -> Vec<Sent> {
@@ -246,4 +281,8 @@ impl Editor {
             (None, None) => Vec::new(),
         }
     }
+}
+
+fn runs_command(text: &str) -> bool {
+    is_command(text.trim()) || text.starts_with('!')
 }

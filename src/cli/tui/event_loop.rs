@@ -37,7 +37,7 @@ impl Tui<'_> {
         let mut next_frame = Some(Instant::now());
         let mut last_frame = Instant::now();
         while !self.is_finished.load(Relaxed) {
-            let sequence_end = decoder.patience().map(|patience| last_input + patience);
+            let sequence_end = decoder.timeout().map(|timeout| last_input + timeout);
             if wait(wake_ups, next_frame.into_iter().chain(sequence_end).min())? {
                 let _ = wake_ups.read(&mut [0; 256]);
                 let soon = last_frame + FRAME_INTERVAL;
@@ -64,7 +64,7 @@ impl Tui<'_> {
             }
 
             if !keys.is_empty() || next_frame.is_some_and(|time| time <= Instant::now()) {
-                let has_all_keys = decoder.patience().is_none() && !is_ready(Duration::ZERO);
+                let has_all_keys = decoder.timeout().is_none() && !is_ready(Duration::ZERO);
                 let is_moving = self.draw(&mut region, has_all_keys)?;
                 last_frame = Instant::now();
                 next_frame = is_moving.then(|| last_frame + TICK);
@@ -78,7 +78,10 @@ impl Tui<'_> {
         self.changed.notify_all();
         match request {
             None => Ok(()),
-            Some(Request::Exit) => cancel::exit_interrupted(),
+            Some(Request::Exit) => {
+                self.close(region);
+                cancel::exit_interrupted()
+            }
             Some(Request::ClearScreen) => region.clear_screen(),
             Some(Request::Suspend) => self.outside_raw_mode(region, &mut raw_mode::suspend),
             Some(Request::ExternalEditor) => self.outside_raw_mode(region, &mut || self.edit_externally()),
@@ -90,7 +93,12 @@ impl Tui<'_> {
         else {
             return;
         };
+        let was_stopping = self.cancel.is_requested();
         let edited = external_editor::edit(&draft);
+        // A Ctrl-C that was meant for the editor reaches chime too.
+        if !was_stopping {
+            self.cancel.try_resume();
+        }
         let mut state = self.state.lock();
         match (edited, &mut state.editor) {
             (Ok(text), Some(editor)) if text != draft => {
@@ -125,7 +133,8 @@ impl Tui<'_> {
         }
         state.transcript.out.width = size.columns;
         if has_all_keys {
-            state.show_dialog();
+            state.update_dialog();
+            self.changed.notify_all();
         }
         let awaits_paths = state.editor.as_mut().is_some_and(|editor| editor.poll_paths());
         let rows = view::rows(&mut state, self.cancel.is_requested(), size.rows.saturating_sub(1).max(1));

@@ -73,7 +73,7 @@ impl Decoder {
     }
 
     /// Returns how long to wait for more bytes before `time_out` is due, if a sequence is unfinished.
-    pub fn patience(&self) -> Option<Duration> {
+    pub fn timeout(&self) -> Option<Duration> {
         match &self.unfinished[..] {
             [] => None,
             [ESC] => Some(ESCAPE_TIMEOUT),

@@ -5,7 +5,8 @@
 #![expect(clippy::disallowed_methods, reason = "this file draws on the terminal")]
 
 use std::{
-    io::{self, Write},
+    fs::File,
+    io::{self, BufWriter, Write},
     os::fd::AsFd,
 };
 
@@ -19,6 +20,8 @@ const END_FRAME: &str = "\x1b[?2026l";
 /// Without wrapping, a row takes one line even if the terminal measures its characters differently.
 const WRAP_OFF: &str = "\x1b[?7l";
 const WRAP_ON: &str = "\x1b[?7h";
+/// The most that is sent in one write.
+const FRAME_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Size {
@@ -51,7 +54,7 @@ impl LiveRegion {
 
     pub fn clear_screen(&mut self) -> io::Result<()> {
         self.invalidate();
-        write(&[ERASE_REGION, CLEAR_SCREEN].concat())
+        write(&[ERASE_REGION, CLEAR_SCREEN])
     }
 
     pub fn draw(&mut self, finished: &str, rows: Vec<String>) -> io::Result<()> {
@@ -63,8 +66,9 @@ impl LiveRegion {
         }
         let mut frame = BEGIN_FRAME.to_owned();
         if self.rows.is_empty() {
-            frame.extend([ERASE_REGION, finished]);
+            frame += ERASE_REGION;
         }
+        let finished_at = frame.len();
         frame += WRAP_OFF;
         for (index, row) in rows.iter().enumerate() {
             if index > 0 {
@@ -79,11 +83,16 @@ impl LiveRegion {
         }
         frame.extend(["\r", WRAP_ON, END_FRAME]);
         self.rows = rows;
-        write(&frame)
+        write(&[&frame[..finished_at], finished, &frame[finished_at..]])
     }
 }
 
-fn write(text: &str) -> io::Result<()> {
+fn write(pieces: &[&str]) -> io::Result<()> {
     // Standard output would send the text line by line, and a frame that arrives in pieces flickers.
-    std::fs::File::from(io::stdout().as_fd().try_clone_to_owned()?).write_all(text.as_bytes())
+    let terminal = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let mut terminal = BufWriter::with_capacity(FRAME_BYTES, terminal);
+    for piece in pieces {
+        terminal.write_all(piece.as_bytes())?;
+    }
+    terminal.flush()
 }

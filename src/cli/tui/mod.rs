@@ -25,6 +25,7 @@ mod scrollback;
 mod state;
 mod status_bar;
 mod transcript;
+mod unfinished_call;
 mod view;
 
 use std::{
@@ -133,13 +134,25 @@ impl Tui<'_> {
         result
     }
 
+    /// Prints the last output, with anything that the user typed and did not send, and restores the terminal.
+    fn close(&self, region: &mut LiveRegion) {
+        let mut state = self.state.lock();
+        state.transcript.end_work();
+        state.print_unsent();
+        state.ring_bell();
+        if raw_mode::is_on() {
+            let _ = region.draw(&state.transcript.out.pending, Vec::new());
+        }
+        raw_mode::leave();
+    }
+
     fn wake(&self) {
         // A full socket means that the event loop has wake-ups to read already.
         let _ = (&self.waker).write(&[0]);
     }
 }
 
-/// Ends the event loop, prints the last output and restores the terminal, even if the command panics.
+/// Ends the event loop and closes the screen, even if the command panics.
 struct CloseOnDrop<'a>(&'a Tui<'a>);
 
 impl Drop for CloseOnDrop<'_> {
@@ -148,14 +161,7 @@ impl Drop for CloseOnDrop<'_> {
         let mut region = tui.region.lock();
         tui.is_finished.store(true, Relaxed);
         tui.wake();
-        let mut state = tui.state.lock();
-        state.transcript.end_work();
-        state.print_unsent();
-        state.ring_bell();
-        if raw_mode::is_on() {
-            let _ = region.draw(&state.transcript.out.pending, Vec::new());
-        }
-        raw_mode::leave();
+        tui.close(&mut region);
     }
 }
 

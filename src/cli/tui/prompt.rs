@@ -10,7 +10,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{
     Tui,
-    dialog::{Dialog, Form, Reply},
+    dialog::{Confirm, Dialog, Form, Reply},
+    diff::Diff,
     draft::Draft,
     editor::Editor,
     looks::Looks,
@@ -27,15 +28,17 @@ use crate::{
     error::Result,
     sys::{
         cancel::Cancel,
-        events::{Event, Events},
+        events::{EditExcerpt, Event, Events},
     },
 };
 
 /// How often a thread that waits for the user checks for a signal.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
-/// How often an idle prompt looks for jobs that have ended. Shift-Tab's choice waits as long, so that a mode which the
-/// user only passes through stops nothing.
+/// How often an idle prompt looks for jobs that have ended.
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
+/// How long after Shift-Tab a turn waits for another, so that a mode which the user only passes through does nothing.
+const MODE_PAUSE: Duration = Duration::from_millis(600);
+const MAX_LIVE_QUESTION_BYTES: usize = 200;
 /// The most lines of an earlier message that are shown again.
 const REPLAYED_LINES: usize = 8;
 
@@ -95,13 +98,24 @@ impl Tui<'_> {
         self.update(|state| {
             let Some(dialog) = state.dialog.take() else { return Reply::Dismissed };
             let out = &mut state.transcript.out;
-            out.lines(dialog.record().map(|line| line.hanging("  ".plain(), out.width)).unwrap_or_default());
+            out.lines(dialog.record(out.width));
             dialog.reply.unwrap_or(Reply::Dismissed)
         })
     }
 
-    fn ask_yes_or_no(&self, introduction: String, prefix: Option<&str>, cancel: &Cancel) -> Option<Answer> {
-        let dialog = Dialog::new(Form::Confirm { prefix: prefix.map(str::to_owned) }, introduction);
+    fn ask_yes_or_no(
+        &self,
+        mut detail: String,
+        question: &str,
+        prefix: Option<&str>,
+        cancel: &Cancel,
+    ) -> Option<Answer> {
+        // The live region may be too short for a long question, all of which the user must be able to read.
+        if question.len() > MAX_LIVE_QUESTION_BYTES {
+            detail += &self.paint_question(question);
+        }
+        let confirm = Confirm { question: question.to_owned(), prefix: prefix.map(str::to_owned), words: None };
+        let dialog = Dialog::new(Form::Confirm(confirm), detail);
         let Reply::Answer(answer) = self.run_dialog(dialog, None, cancel) else { return None };
         Some(answer)
     }
@@ -109,7 +123,11 @@ impl Tui<'_> {
     fn wait_for_message(&self, refresh: &dyn Fn(), cancel: &Cancel) -> Result<Option<UserInput>> {
         let mut last_refresh = Instant::now();
         loop {
-            cancel.check()?;
+            // While the user's own editor has the terminal, this waits, and so takes no notice of its Ctrl-C.
+            if cancel.is_requested() {
+                drop(self.region.lock());
+                cancel.check()?;
+            }
             let mut state = self.state.lock();
             let input = match state.editor.as_mut().and_then(Editor::take_next) {
                 Some(sent) => Some(state.echo(sent)),
@@ -121,7 +139,7 @@ impl Tui<'_> {
             }
 
             let is_due = match state.chosen_mode {
-                Some(_) => state.last_key_time.elapsed() >= REFRESH_INTERVAL,
+                Some(_) => true,
                 None => state.status.jobs.is_some() && last_refresh.elapsed() >= REFRESH_INTERVAL,
             };
             if is_due {
@@ -153,15 +171,15 @@ impl Prompt for Tui<'_> {
     }
 
     fn confirm(&self, question: &str, _: &str, cancel: &Cancel) -> Option<Answer> {
-        self.ask_yes_or_no(self.paint_question(question), None, cancel)
+        self.ask_yes_or_no(String::new(), question, None, cancel)
     }
 
     fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<Answer> {
         let detail = self.paint(request.detail);
         if !detail.is_empty() {
-            self.state.lock().transcript.mark_judged();
+            self.state.lock().transcript.mark_asked_about();
         }
-        self.ask_yes_or_no(detail + &self.paint_question(&request.question()), request.prefix, cancel)
+        self.ask_yes_or_no(detail, &request.question(), request.prefix, cancel)
     }
 
     fn choose(&self, menu: &Menu, cancel: &Cancel) -> Option<usize> {
@@ -235,6 +253,7 @@ impl Screen for Tui<'_> {
         let editor = Editor::new(history, commands, folder);
         self.update(|state| {
             state.editor = Some(editor);
+            state.replay_early_keys();
             let out = &mut state.transcript.out;
             out.prepend(&state.looks.banner_rows(out.width));
         });
@@ -246,6 +265,9 @@ impl Screen for Tui<'_> {
 
     fn take_chosen_mode(&self) -> Option<Mode> {
         let mut state = self.state.lock();
+        while let Some(pause) = state.mode_key_time.and_then(|time| MODE_PAUSE.checked_sub(time.elapsed())) {
+            self.changed.wait_for(&mut state, pause);
+        }
         state.status.mode = state.chosen_mode.or(state.status.mode);
         state.chosen_mode.take()
     }
@@ -269,6 +291,17 @@ impl Screen for Tui<'_> {
             state.transcript.add_to_answer(answer);
             state.transcript.end_answer();
         });
+    }
+
+    fn draw_edit(&self, path: &str, excerpt: &EditExcerpt, page: &mut Page) {
+        let (theme, width) = self.update(|state| (state.looks.theme, state.transcript.out.width));
+        for row in Diff::new(path, excerpt).rows(usize::MAX, usize::MAX, &theme, width) {
+            page.line(row);
+        }
+    }
+
+    fn return_message(&self) {
+        self.update(|state| state.editor.as_mut().map(Editor::return_last_sent));
     }
 
     fn copy(&self, text: &str) {

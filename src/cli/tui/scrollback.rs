@@ -1,5 +1,7 @@
 //! Collects finished output until the next frame prints it above the live region.
 
+use owo_colors::Effect;
+
 use crate::{
     capability::{Line, OutputOptions, Page, Styled, Theme},
     config::ColourKey,
@@ -79,6 +81,12 @@ impl Scrollback {
         let mut rows = Vec::new();
         for line in lines {
             let label = if rows.is_empty() { prompt.clone() } else { " ".repeat(prompt.width()).plain() };
+            // Without a background, the message needs another way to stand out.
+            let line = if self.theme.colour(ColourKey::Surface).is_some() {
+                line.clone()
+            } else {
+                line.clone().with(Effect::Bold)
+            };
             rows.extend(line.hanging(label, self.width));
         }
         let widest = rows.iter().map(Line::width).max().unwrap_or(0);

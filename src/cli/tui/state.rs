@@ -53,6 +53,10 @@ pub struct State {
     pub is_idle: bool,
     /// The mode that the user has chosen with Shift-Tab, and that is not in force yet.
     pub chosen_mode: Option<Mode>,
+    /// When Shift-Tab was pressed, if it was the last key.
+    pub mode_key_time: Option<Instant>,
+    /// What the user typed while chime was starting.
+    early_keys: Vec<Key>,
     /// Whether the user has pressed Esc twice.
     pub wants_tree: bool,
     /// Whether the user has asked to leave, or the terminal is gone.
@@ -80,6 +84,8 @@ impl State {
             dialog: None,
             is_idle: false,
             chosen_mode: None,
+            mode_key_time: None,
+            early_keys: Vec::new(),
             wants_tree: false,
             is_closed: false,
             last_key_time: Instant::now(),
@@ -96,13 +102,20 @@ impl State {
         let is_second_press =
             self.idle_press.take().as_ref() == Some(key) && self.last_key_time.elapsed() < DOUBLE_PRESS;
         self.last_key_time = Instant::now();
+        self.mode_key_time = None;
+        let is_in_menu = self.dialog.as_ref().is_some_and(|dialog| matches!(dialog.form, Form::Menu { .. }));
         match key {
+            Key::ShiftTab if !is_in_menu => {
+                self.chosen_mode = self.chosen_mode.or(self.status.mode).map(next_mode);
+                self.mode_key_time = Some(Instant::now());
+            }
             Key::Ctrl('z') => return Some(Request::Suspend),
             Key::Ctrl('l') => return Some(Request::ClearScreen),
             Key::Ctrl('c') if cancel.is_requested() => return Some(Request::Exit),
             Key::Ctrl('o') => self.transcript.unfold(),
             _ if self.dialog.as_ref().is_some_and(Dialog::takes_keys) => self.press_in_dialog(key, cancel),
             Key::Ctrl('c') if !self.is_idle => self.stop_turn(cancel),
+            _ if self.editor.is_none() => self.early_keys.push(key.clone()),
             _ => return self.press_in_editor(key, is_second_press, cancel),
         }
         None
@@ -111,7 +124,7 @@ impl State {
     fn press_in_dialog(&mut self, key: &Key, cancel: &Cancel) {
         let Some(dialog) = &mut self.dialog else { return };
         dialog.press(key);
-        let is_about_turn = matches!(dialog.form, Form::Confirm { .. } | Form::Refusal(_)) && self.editor.is_some();
+        let is_about_turn = matches!(dialog.form, Form::Confirm(_)) && self.editor.is_some();
         if *key == Key::Ctrl('c') || (*key == Key::Escape && is_about_turn) {
             self.stop_turn(cancel);
         }
@@ -129,27 +142,40 @@ impl State {
             Key::Escape | Key::Ctrl('c') => self.idle_press = Some(key.clone()),
             Key::Ctrl('d') if editor.draft.is_empty() => self.is_closed |= self.is_idle,
             Key::Ctrl('g') => return Some(Request::ExternalEditor),
-            Key::ShiftTab => self.chosen_mode = self.chosen_mode.or(self.status.mode).map(next_mode),
             key => editor.press(key, !self.is_idle, width),
         }
         None
     }
 
-    /// Stops the turn. What was queued goes back to the draft, as it was written for a turn that would go on.
+    pub fn replay_early_keys(&mut self) {
+        let width = self.draft_width();
+        let Some(editor) = &mut self.editor else { return };
+        for key in self.early_keys.drain(..) {
+            editor.press(&key, false, width);
+        }
+    }
+
+    /// Stops the turn. What was queued was written for a turn that would go on, so none of it is sent or run.
     fn stop_turn(&mut self, cancel: &Cancel) {
         cancel.request();
-        if let Some(editor) = &mut self.editor {
-            editor.take_back();
+        for command in self.editor.iter_mut().flat_map(Editor::cancel_queue) {
+            self.transcript.out.lines(["not run: ".faint() + command]);
         }
     }
 
     /// Puts a waiting dialog on the screen, unless the user is in the middle of typing a message. Call this only when
     /// every key typed so far has been handled.
-    pub fn show_dialog(&mut self) {
+    pub fn update_dialog(&mut self) {
+        if let Some(dialog) = &mut self.dialog {
+            dialog.settle();
+            // These keys may have been meant for the dialog, and may be a secret.
+            self.early_keys.clear();
+        }
         let is_typing = self.editor.as_ref().is_some_and(|editor| !editor.draft.is_empty() || editor.has_list())
             && self.last_key_time.elapsed() < TYPING_PAUSE;
         let Some(dialog) = self.dialog.as_mut().filter(|dialog| !dialog.is_shown && !is_typing) else { return };
         dialog.is_shown = true;
+        self.transcript.out.gap();
         self.transcript.out.painted(&std::mem::take(&mut dialog.introduction));
         self.ring_bell();
     }
@@ -157,7 +183,7 @@ impl State {
     /// Returns whether the screen will change even if nothing happens.
     pub fn is_moving(&self) -> bool {
         match &self.dialog {
-            Some(dialog) => !dialog.is_shown,
+            Some(dialog) => dialog.is_moving(),
             None => {
                 self.transcript.is_working()
                     || (self.idle_press.is_some() && self.last_key_time.elapsed() < DOUBLE_PRESS * 2)
@@ -181,8 +207,7 @@ impl State {
     /// Prints what the user had written and chime never took, so that it is not lost.
     pub fn print_unsent(&mut self) {
         let Some(editor) = &mut self.editor else { return };
-        editor.take_back();
-        let text = editor.draft.expand(editor.draft.text());
+        let text = editor.unsent_text();
         if !text.trim().is_empty() {
             let lines = text.lines().map(|line| Line::from(line.replace('\t', "    ")));
             self.transcript.out.block(["This was not sent:".warn()].into_iter().chain(lines));

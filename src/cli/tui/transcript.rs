@@ -8,6 +8,7 @@ use super::{
     diff::Diff,
     folded::{self, Content, Folded},
     scrollback::Scrollback,
+    unfinished_call,
 };
 use crate::{
     capability::{Line, Styled},
@@ -32,6 +33,8 @@ pub struct Transcript {
     folded: Folded,
     answer: Option<Markdown>,
     thinking: String,
+    /// The JSON so far of the calls in the reply that is arriving.
+    call_arguments: String,
     /// The calls that are running. They end in the order in which they began.
     calls: VecDeque<Call>,
     subagents: Vec<Subagent>,
@@ -62,6 +65,7 @@ impl Transcript {
             folded: Folded::default(),
             answer: None,
             thinking: String::new(),
+            call_arguments: String::new(),
             calls: VecDeque::new(),
             subagents: Vec::new(),
             own_output: CommandLog::default(),
@@ -82,6 +86,10 @@ impl Transcript {
             Event::TurnStarted { .. } => self.folded.start_turn(),
             Event::Thinking(piece) => self.thinking += piece,
             Event::AnswerText(piece) => self.add_to_answer(piece),
+            Event::CallArguments(piece) => {
+                self.start_writing();
+                self.call_arguments += piece;
+            }
             Event::AnswerEnded => self.end_answer(),
             Event::ToolStarted { name, arguments, .. } => {
                 self.calls.push_back(Call::new(name, arguments));
@@ -165,18 +173,23 @@ impl Transcript {
         if piece.is_empty() {
             return;
         }
-        self.end_thinking();
+        self.start_writing();
         if self.answer.is_none() {
             self.out.gap();
-            if let Some(step) = &mut self.step {
-                "Writing".clone_into(&mut step.name);
-            }
         }
-        let rows = self.answer.get_or_insert_default().feed(piece, self.out.width);
+        let rows = self.answer.get_or_insert_with(Markdown::with_code_labels).feed(piece, self.out.width);
         self.out.lines(rows);
     }
 
+    fn start_writing(&mut self) {
+        self.end_thinking();
+        if let Some(step) = &mut self.step {
+            "Writing".clone_into(&mut step.name);
+        }
+    }
+
     pub fn end_answer(&mut self) {
+        self.call_arguments.clear();
         self.end_thinking();
         if let Some(answer) = self.answer.take() {
             self.out.lines(answer.finish(self.out.width));
@@ -199,9 +212,9 @@ impl Transcript {
     }
 
     /// Records that the user has been asked about the running call.
-    pub fn mark_judged(&mut self) {
+    pub fn mark_asked_about(&mut self) {
         if let Some(call) = self.calls.front_mut() {
-            call.was_judged = true;
+            call.was_asked_about = true;
         }
     }
 
@@ -253,6 +266,7 @@ impl Transcript {
         let tail_start = self.thinking.floor_char_boundary(self.thinking.len().saturating_sub(THINKING_TAIL_BYTES));
         let mut rows = folded::thinking_rows(&self.thinking[tail_start..], self.out.width);
         rows.drain(..rows.len().saturating_sub(THINKING_ROWS));
+        rows.extend(unfinished_call::rows(&self.call_arguments));
         rows.extend(self.calls.iter().flat_map(Call::live_rows));
         rows.extend(call::tail_rows(&self.own_output, call::TAIL_LINES));
         for Subagent { name, calls, call_count } in &self.subagents {

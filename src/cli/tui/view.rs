@@ -53,7 +53,7 @@ pub fn rows(state: &mut State, is_stopping: bool, height: usize) -> Vec<Line> {
 fn dialog_rows(dialog: &Dialog, state: &State, height: usize) -> Vec<Line> {
     let width = state.transcript.out.width;
     let Form::Menu { has_sample, .. } = dialog.form else { return dialog.rows(width, height) };
-    let mut rows = if state.transcript.out.is_after_gap() { Vec::new() } else { vec![Line::default()] };
+    let mut rows = Vec::new();
     if has_sample {
         rows.extend([state.looks.banner_rows(width), theme_sample(), vec![Line::default()]].concat());
     }

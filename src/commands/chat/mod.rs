@@ -55,7 +55,9 @@ impl SessionArgs {
         let kind = session_kind(cx);
         let session = match &self.resume {
             Some(Some(id)) => SessionChoice::Resume(store.find(id)?),
-            Some(None) => SessionChoice::Resume(sessions::pick(None, cx)?.ok_or_else(Error::interrupted)?),
+            Some(None) => SessionChoice::Resume(sessions::pick(None, cx)?.ok_or_else(|| {
+                Error::new(Code::Interrupted, "no session was picked", "leave out --resume to start a new one")
+            })?),
             None if self.go_on => SessionChoice::Resume(store.latest(kind, cx.folder, cx.events)?),
             None => SessionChoice::New { kind, folder: cx.folder.to_owned() },
         };

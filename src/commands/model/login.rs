@@ -31,6 +31,10 @@ pub struct Login {
     /// The Google Cloud location [default: GOOGLE_CLOUD_LOCATION, or else global]
     #[arg(long, value_name = "NAME")]
     location: Option<String>,
+
+    /// The model that the user has picked from those of a local server.
+    #[arg(skip)]
+    model: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -54,7 +58,7 @@ impl Capability for Login {
     fn run(self, cx: &Context) -> Result<Report> {
         let backend = Backend::choose(Some(&self.backend), cx.settings)?;
         let changes_backend = cx.settings.in_file(&BACKEND.spec())?.is_some_and(|saved| saved != backend.name);
-        let earlier_model = cx.settings.in_file(&MODEL.spec())?;
+        let earlier_model = cx.settings.in_file(&MODEL.spec())?.filter(|_| self.model.is_none());
 
         let report = if backend.uses_gcloud() {
             self.sign_in_to_google(&backend, cx)?
@@ -77,9 +81,9 @@ impl Capability for Login {
 }
 
 impl Login {
-    /// Runs `chime login BACKEND` with no other options.
-    pub fn run_with_backend(backend: &str, cx: &Context) -> Result<Report> {
-        Self { backend: backend.to_owned(), project: None, location: None }.run(cx)
+    /// Runs `chime login BACKEND` with no other options, and saves `model` with it.
+    pub fn run_with_backend(backend: &str, model: Option<String>, cx: &Context) -> Result<Report> {
+        Self { backend: backend.to_owned(), project: None, location: None, model }.run(cx)
     }
 
     /// Signs in through gcloud, and saves the Google Cloud project and location.
@@ -115,6 +119,9 @@ impl Login {
             cx.events.warn(&format!("{} has no key yet; set {variable}, here or in ~/.chime/env", backend.name));
         }
 
+        if let Some(model) = &self.model {
+            cx.settings.save(&MODEL.spec(), Some(model), cx.cancel)?;
+        }
         let tiers = Tiers { backend, settings: cx.settings, model_override: None };
         if let Err(error) = tiers.list(Tier::Balanced) {
             match ask(&format!("Which of {}'s models? ", backend.name), false, cx) {

@@ -5,7 +5,6 @@ use std::{thread, time::Duration};
 use crate::{
     capability::{Context, Menu, MenuItem, Outcome},
     commands::model::login::Login,
-    config::MODEL,
     error::Result,
     llm::{Backend, Providers},
     sys::{env, words::count},
@@ -42,14 +41,9 @@ pub fn choose(title: &str, cx: &Context) -> Result<bool> {
     if !models.is_empty() {
         let menu = Menu::new("Which of its models?", models.iter().map(|model| MenuItem::new(model, "")));
         let Some(index) = cx.prompt.choose(&menu, cx.cancel) else { return Ok(false) };
-        model = Some(models[index].as_str());
-        cx.settings.save(&MODEL.spec(), model, cx.cancel)?;
+        model = Some(models[index].clone());
     }
-    let report = Login::run_with_backend(name, cx)?;
-    // A login to another backend forgets the saved model.
-    if model.is_some() {
-        cx.settings.save(&MODEL.spec(), model, cx.cancel)?;
-    }
+    let report = Login::run_with_backend(name, model, cx)?;
     cx.prompt.show_outcome(&Outcome::of(Ok(report)));
     Ok(true)
 }

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use crate::{
-    agent::run_chime,
     capability::{Context, Menu, MenuItem},
     commands::model::login::{ask, ask_for_key},
     config::{DEVELOPER_DIR, INDEX_EMBEDDINGS, Keys, SEARXNG_URL, SettingSpec, USER_NAME},
     error::Result,
     project::git,
     search::web::{Backend, SearchClient},
-    sys::{path_spelling, paths, words::count},
+    sys::{path_spelling, paths, redact, words::count},
 };
 
 /// The folders in a home where people usually keep their projects.
@@ -66,10 +65,12 @@ pub fn web_search(cx: &Context) -> Result<()> {
         MenuItem::new(backend.to_string(), detail)
     };
     let backends = Backend::value_variants();
-    let selected = backends.iter().position(is_set_up).unwrap_or(0);
-    let menu = Menu { selected, ..Menu::new("3/6 Which service may search the web?", backends.iter().map(to_item)) };
+    let items = backends.iter().map(to_item).chain([MenuItem::new("none for now", "")]);
+    let selected = backends.iter().position(is_set_up).unwrap_or(backends.len());
+    let menu = Menu { selected, ..Menu::new("3/6 Which service may search the web?", items) };
 
-    match cx.prompt.choose(&menu, cx.cancel).map(|index| backends[index]).filter(|backend| !is_set_up(backend)) {
+    match cx.prompt.choose(&menu, cx.cancel).and_then(|index| backends.get(index)).filter(|backend| !is_set_up(backend))
+    {
         None => Ok(()),
         Some(Backend::Searxng) => {
             ask("Its address: ", false, cx).map_or(Ok(()), |url| save(&SEARXNG_URL.spec(), &url, cx))
@@ -87,7 +88,7 @@ pub fn index(cx: &Context) -> Result<()> {
     let current = cx.settings.get(&INDEX_EMBEDDINGS)?;
     let selected = choices.iter().position(|(name, _)| Some(*name) == current.as_deref()).unwrap_or(0);
     let items = choices.map(|(name, detail)| MenuItem::new(name, detail));
-    let menu = Menu { selected, ..Menu::new("4/6 How is the index to search your code?", items) };
+    let menu = Menu { selected, ..Menu::new("4/6 How should the index search your code?", items) };
     let Some((name, _)) = cx.prompt.choose(&menu, cx.cancel).map(|index| choices[index]) else { return Ok(()) };
 
     if name == "voyage" && Keys::load(cx.settings)?.get(VOYAGE_KEY).is_none() && !ask_for_key(VOYAGE_KEY, cx)? {
@@ -98,11 +99,12 @@ pub fn index(cx: &Context) -> Result<()> {
 
 pub fn name(cx: &Context) -> Result<()> {
     let current = cx.settings.get(&USER_NAME)?.map(|name| format!(" Enter keeps {name}.")).unwrap_or_default();
-    ask(&format!("6/6 What is a model to call you?{current} "), false, cx)
+    ask(&format!("6/6 What should the model call you?{current} "), false, cx)
         .map_or(Ok(()), |name| save(&USER_NAME.spec(), &name, cx))
 }
 
 fn save(setting: &SettingSpec, value: &str, cx: &Context) -> Result<()> {
-    cx.prompt.show_outcome(&run_chime(&["config", "set", "--", setting.key, value], cx)?);
+    cx.settings.save(setting, Some(value), cx.cancel)?;
+    cx.events.inform(&format!("saved {} as {}", redact::urls(value), setting.key));
     Ok(())
 }

@@ -82,7 +82,14 @@ impl<'a> ReplySink<'a> {
         self.show(&Separated { thinking: piece.to_owned(), answer: String::new() });
     }
 
-    /// Counts output that is not shown, such as a piece of a tool call's arguments.
+    pub(super) fn add_call_arguments(&mut self, piece: &str) {
+        self.count_output(piece);
+        if let Some(events) = self.events {
+            events.emit(&Event::CallArguments(piece));
+        }
+    }
+
+    /// Counts output, whether or not it is shown.
     pub(super) fn count_output(&mut self, piece: &str) {
         if !piece.is_empty() {
             self.output_bytes += piece.len() as u64;

@@ -136,7 +136,10 @@ impl<'a> EditTarget<'a> {
         } else {
             "change"
         };
-        let show_diff = |page: &mut Page| diff::show(page, &diff::file_diff(name, self.bytes.as_deref(), new));
+        let show_diff = |page: &mut Page| match (cx.prompt.screen(), diff::excerpt(self.bytes.as_deref(), new)) {
+            (Some(screen), Some(excerpt)) => screen.draw_edit(name, &excerpt, page),
+            _ => diff::show(page, &diff::file_diff(name, self.bytes.as_deref(), new)),
+        };
         let action = Action::Change(if is_guarded { PathAccess::Guarded } else { PathAccess::Open });
         cx.authorize_with_detail(action, &format!("{verb} {name}"), "chime code", &show_diff)
     }

@@ -97,6 +97,20 @@ fn a_paragraph_shows_while_it_streams_and_esc_keeps_it() {
 }
 
 #[test]
+fn a_file_shows_while_it_is_being_written_and_an_edit_marks_the_words_that_changed() {
+    let fake = project("start; put a.js 'let total = price * 2;'");
+    let line = (1, "let total = price * 2;");
+    fake.then([
+        message(&[read("a.js")]),
+        message(&[replace("a.js", line, line, "let total = cost * 2;")]),
+        message(&[write("big.js", "one\ntwo \"2\"\nthree")]).ending(Ending::Silent),
+    ]);
+    let pty = Pty::chime(&fake, "-C app code");
+    pty.enter("go").wait_for("○ Write big.js  line 3\n  one\n  two \"2\"\n  three");
+    assert!(pty.cell_of("cost").inverse() && pty.cell_of("price").inverse() && !pty.cell_of("total").inverse());
+}
+
+#[test]
 fn subagents_stay_in_view_and_a_job_is_announced_at_an_idle_prompt() {
     let fake = project("start");
     script_subagent(&fake, "near", &[&[wait_for_go()]], "Found.");

@@ -23,7 +23,7 @@ fn a_prefix_covers_later_simple_commands_of_this_session_and_no_compound_one() {
     assert_snapshot!(pty.snapshot());
 
     pty.press("a").wait_for("touch d\nAllow chime to run this in the sandbox?\n  y  yes\n  n  no");
-    pty.press("a").press("n").enter("y").wait_until_idle("Done");
+    pty.press("n").enter("y").wait_until_idle("Done");
     assert_eq!(fake.run_script("app", "ls a b c d 2> /dev/null || true"), "a\nb\n");
     assert!(results(&fake)[2].ends_with("they said: y"));
 
@@ -38,7 +38,7 @@ fn keys_typed_before_a_question_go_to_the_draft() {
     let pty = Pty::chime(&fake, "-C app code --mode ask");
     pty.enter("go").wait_for("Thinking").press("yay").wait_for("› yay");
     fake.write("go", "");
-    pty.wait_for("create new.txt?\n  y  yes").paste("y").press(ENTER).press("n").press(ENTER).wait_until_idle("Done");
+    pty.wait_for("create new.txt?\n  y  yes").press(ENTER).paste("y").press(ENTER).wait_until_idle("Done");
     assert!(!fake.home.join("app/new.txt").exists());
     assert!(pty.text().contains("› yay\n"));
 }
@@ -58,4 +58,21 @@ fn shift_tab_cycles_through_every_mode_but_yolo_and_applies_during_a_turn() {
 
     pty.press(SHIFT_TAB).enter("next").wait_until_idle("Told");
     assert!(last_text(&fake).contains("The mode is build."));
+}
+
+#[test]
+fn words_typed_at_a_question_are_a_no_however_they_start() {
+    let fake = project("start");
+    let answers = ["wait, why?", "actually not", "you must not", "no, use b", "yes"];
+    let calls: Vec<_> = (0..answers.len()).map(|number| write(&format!("f{number}"), "new")).collect();
+    script(&fake, &[&calls]);
+    let pty = Pty::chime(&fake, "-C app code --mode ask");
+    pty.enter("go");
+    for (number, answer) in answers.iter().enumerate() {
+        pty.wait_for(&format!("  1 + new\nAllow chime to create f{number}?\n  y")).enter(answer);
+    }
+    pty.wait_until_idle("changed 1 file: f4");
+    for (result, answer) in results(&fake).iter().zip(&answers[..4]) {
+        assert!(result.ends_with(&format!("they said: {answer}")), "{result}");
+    }
 }

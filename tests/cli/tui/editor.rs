@@ -26,6 +26,7 @@ fn keys_edit_as_in_readline_and_every_way_to_start_a_line_works() {
         ("abc def\x1bb\x0b\x1f\x05\x14", "abc dfe"),
         ("junk\x15é👩‍💻漢\x1b[D\x7f", "é漢"),
         ("a\nb\\\rc\x1b[13;2ud\x1b[27;2;13~e\x1b\rf", "a\nb\nc\nd\ne\nf"),
+        ("\x1b[200~C:\\\x1b[201~", "C:\\"),
         ("top\nbottom\x1b[A!", "top!\nbottom"),
     ];
     for (number, (keys, text)) in expected.into_iter().enumerate() {
@@ -69,7 +70,7 @@ fn a_paste_is_one_piece_and_arrives_whole_during_a_turn_too() {
 
 #[test]
 fn alt_enter_waits_for_the_end_of_the_turn_and_esc_returns_what_was_queued() {
-    let fake = project("start");
+    let fake = project("start; put README.md Hello");
     script(&fake, &[&[wait_for_go()]]).then([say("Second")]);
     let pty = Pty::chime(&fake, "-C app code --mode yolo");
     pty.enter("go").wait_for("  waiting").press("afterwards\x1b\r").wait_for("Queued: afterwards");
@@ -80,8 +81,9 @@ fn alt_enter_waits_for_the_end_of_the_turn_and_esc_returns_what_was_queued() {
 
     fake.run_script(".", "rm go");
     fake.then([message(&[wait_for_go()])]);
-    pty.enter("again").wait_for("○ $").enter("never mind").press(ESC).wait_until_idle("stopped\n");
-    pty.wait_for("─\n› never mind\n─");
+    pty.enter("again").wait_for("○ $").enter("/undo").enter("漢字漢字").press("a @REA").wait_for("→ README");
+    pty.press("\x03").wait_until_idle("stopped\n").wait_for("not run: /undo");
+    pty.press("!").press(ESC).wait_for("─\n› 漢字漢字\n  a @REA!\n─");
 }
 
 #[test]
@@ -103,12 +105,12 @@ fn an_at_sign_completes_a_path_and_attaches_the_file_or_the_picture() {
     script(&fake, &[&[replace("src/deep/parser.rs", line, line, "fn parsed() {}")]]);
     let pty = Pty::chime(&fake, "-C app code");
     pty.press("see @pars").wait_for("→ src/deep/parser.rs").press("\t@my").wait_for("→ my shot.png");
-    pty.press(ENTER).enter("and @nobody, thanks").wait_until_idle("Done");
+    pty.press("\t").press("and @pars").wait_for("→ src").press(ENTER).wait_until_idle("Done");
 
     let first = fake.received()[0].conversation();
-    assert!(first.contains("fn parse() {}") && first.contains("image/png") && first.contains("@nobody"), "{first}");
+    assert!(first.contains("fn parse() {}") && first.contains("image/png") && first.contains("and @pars"), "{first}");
     assert!(results(&fake)[0].starts_with("Edited"));
-    pty.enter("leak @~/.chime/env now").wait_for("may hold credentials");
+    pty.enter("leak @~/.chime/env now").wait_for("may hold credentials").wait_for("─\n› leak @~");
     assert_eq!(fake.received().len(), 2);
 }
 

@@ -29,7 +29,7 @@ fn a_first_chime_offers_the_set_up_which_ends_with_the_doctors_board() {
         .wait_for("→ ollama      found: it is running, with 2 models")
         .press(ENTER);
     pty.wait_for("→ qwen3").enter("llama").wait_for("found 2 projects").press(ENTER);
-    pty.wait_for("3/6").press(ENTER).wait_for("Paste your BRAVE_API_KEY").paste("made-up-key\n").press(ENTER);
+    pty.wait_for("3/6").enter("brave").wait_for("Paste your BRAVE_API_KEY").paste("made-up-key\n").press(ENTER);
     pty.wait_for("4/6").enter("none").wait_for("5/6").enter("nord").wait_for("6/6").enter("Sam").wait_for("exit 0");
     assert_snapshot!(pty.snapshot().replace(fake.home.to_str().unwrap(), "~"));
 

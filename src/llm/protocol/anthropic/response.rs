@@ -124,7 +124,7 @@ impl PartialBlock {
                 self.fields.insert("signature".to_owned(), signature.into());
             }
             Delta::Input { partial_json } => {
-                sink.count_output(&partial_json);
+                sink.add_call_arguments(&partial_json);
                 self.input_json.push_str(&partial_json);
             }
             Delta::Other => sink.mark_progress(),

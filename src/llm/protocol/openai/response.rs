@@ -149,7 +149,7 @@ impl ReplyDecoder {
         };
 
         sink.count_output(name.as_deref().unwrap_or_default());
-        sink.count_output(&arguments);
+        sink.add_call_arguments(&arguments);
 
         let could_start_call = name.is_some() && !arguments.is_empty();
         let position = match self.find_call(delta.index, id.as_deref()) {

@@ -191,7 +191,7 @@ impl Decoder for ReplyDecoder {
             Event::ItemDone { output_index, item } => self.finish_item(output_index, item, sink),
             Event::Text { delta } => self.add_text(&delta, sink),
             Event::Thinking { delta } => sink.add_thinking(&delta),
-            Event::OtherOutput { delta } => sink.count_output(&delta),
+            Event::OtherOutput { delta } => sink.add_call_arguments(&delta),
             Event::Completed { response } => self.end(response, FinishReason::Done, sink),
             Event::Incomplete { mut response } => {
                 let finish_reason = match response.incomplete_details.take().and_then(|details| details.reason) {
