@@ -93,6 +93,7 @@ pub enum Code {
     NoVm,
     AwaitsReply,
     NeedsConsent,
+    TrustLocked,
     JobLimit,
     RepeatedCall,
     ReplyCutShort,
@@ -119,7 +120,7 @@ impl Code {
             | FetchFailed | TooManyFiles | JobStopped | StillRunning | TaskBlocked | TaskFailed | HookRefused => 3,
             MissingDependencies | MissingProgram | ModelChanged | NoBackend | NoCredential | NoHome | NoModel
             | NoScheduler | NoVm => 4,
-            AwaitsReply | NeedsConsent => 5,
+            AwaitsReply | NeedsConsent | TrustLocked => 5,
             JobLimit | RepeatedCall | ReplyCutShort | RoundLimit | SpendingCap | TimeLimit => 6,
             Interrupted => 130,
         }

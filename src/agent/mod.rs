@@ -41,5 +41,5 @@ pub use self::{
     policy::{DefaultPolicy, EditPolicy, Next, TurnPolicy},
     setup::{ModelFlags, ModelSetup, RunCap},
     slash_command::run_chime,
-    turn::{Agent, TurnReport},
+    turn::{Agent, Round, TurnReport},
 };

@@ -204,6 +204,7 @@ impl ModelSetup {
         let attribution = CostAttribution {
             session: session_id.map(str::to_owned),
             project,
+            source: super::chat::session_kind(cx),
             shared_budget: self.shared_budget.clone().map_or_else(SharedBudget::new, Ok)?,
         };
         Ok(Budget::new(SpendLog::open(cx.settings)?, self.caps, attribution))

@@ -2,8 +2,10 @@
 //!
 //! The loop is the same for every provider.
 
+use std::time::Instant;
+
 use super::{
-    ModelFlags, Next, ParentTurn, TurnPolicy,
+    ModelFlags, Next, ParentTurn, Round, TurnPolicy,
     calls::CallRunner,
     compaction::{self, Reason},
     extensions::hooks::Hooks,
@@ -16,7 +18,7 @@ use crate::{
     config::Cap,
     error::{Code, Error, Result},
     llm::{Client, Completion, FinishReason, ModelReply, Request, Tier, ToolCall, UserMessage},
-    sys::words,
+    sys::{clock, words},
     workspace::sandbox::BackgroundCommands,
 };
 
@@ -46,6 +48,7 @@ pub struct ToolLoop<'a> {
     pub stop_refusals: usize,
     /// Whether the history has been summarised during this turn.
     pub has_compacted: bool,
+    pub rounds: Vec<Round>,
 }
 
 impl ToolLoop<'_> {
@@ -71,6 +74,7 @@ impl ToolLoop<'_> {
                 round_limit = round_limit.saturating_add(self.max_rounds);
             }
 
+            let started = Instant::now();
             let completion = match self.call_model(message) {
                 Ok(completion) => completion,
                 Err(error) => {
@@ -84,6 +88,8 @@ impl ToolLoop<'_> {
                     return Err(error);
                 }
             };
+            self.rounds
+                .push(Round { latency_ms: clock::millis(started.elapsed()), fan_out: completion.reply.calls.len() });
             if self.finish_round(completion, policy)? {
                 break;
             }

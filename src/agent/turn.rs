@@ -1,7 +1,7 @@
 //! Defines the agent, which sets up each turn, runs the tool loop and reports how the turn went.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     AgentOptions, ModelSetup, TurnInput, TurnPolicy,
@@ -48,6 +48,18 @@ pub struct TurnReport {
     /// The spending cap that stopped the turn.
     #[serde(skip)]
     pub reached_cap: Option<CapKind>,
+    #[serde(skip)]
+    pub rounds: Vec<Round>,
+}
+
+/// One call to a model.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Round {
+    /// The time until the whole reply had arrived, including any retries.
+    pub latency_ms: u64,
+    /// The number of tools that the reply called.
+    pub fan_out: usize,
 }
 
 /// A model with its system prompt, its tools and the session that records its conversation.
@@ -138,12 +150,13 @@ impl Agent {
             hooks,
             stop_refusals: 0,
             has_compacted: false,
+            rounds: Vec::new(),
         };
         let loop_result = tool_loop.run(&message, routed_tier, policy);
         let cleanup_result = tool_loop.session.close_unanswered_calls();
         let stop_error = loop_result.and(cleanup_result).err();
 
-        let ToolLoop { client, session, mut candidates, last_text, call_runner, .. } = tool_loop;
+        let ToolLoop { client, session, mut candidates, last_text, call_runner, rounds, .. } = tool_loop;
         let denied = denied_calls(&call_runner.reports, cx);
         let first_denial = denied.first().and_then(|call| call.error.clone());
         let is_stopped_by_cap = stop_error.as_ref().is_some_and(|error| error.code == Code::SpendingCap);
@@ -160,6 +173,7 @@ impl Agent {
             text: last_text,
             tool_calls: call_runner.reports,
             denied,
+            rounds,
         })
     }
 

@@ -100,6 +100,14 @@ impl Page {
         }
     }
 
+    /// Does the same as `item` for text that has a style.
+    pub fn styled_item(&mut self, label: Line, text: Line) {
+        match self.options.width {
+            Some(width) => text.hanging(label, width.into()).into_iter().for_each(|row| self.line(row)),
+            None => self.line(label + text),
+        }
+    }
+
     /// Does the same as `item` for text with several lines.
     pub fn block(&mut self, label: impl Into<Line>, text: &str) {
         let mut label = label.into();

@@ -2,7 +2,7 @@
 
 use std::{io, path::Path};
 
-use super::{Answer, CommandHelp, ConsentRequest, Menu, Mode, Outcome, Page, Screen};
+use super::{Answer, CommandHelp, ConsentRequest, Line, Menu, Mode, Outcome, Page, Screen};
 use crate::{error::Result, sys::cancel::Cancel};
 
 /// Talks with the user. The terminal implements it, and so does the channel to a subagent.
@@ -15,6 +15,16 @@ pub trait Prompt: Sync {
 
     /// Asks a question. Returns the trimmed answer, or `None` if there was none. A secret is not shown as it is typed.
     fn ask(&self, question: &str, is_secret: bool, cancel: &Cancel) -> Option<String>;
+
+    /// Returns whether the user sees stdout too, and can answer `ask_for_key`.
+    fn has_keyboard(&self) -> bool {
+        false
+    }
+
+    /// Shows `question`, and returns the first of `keys` that the user then presses. Returns `None` if they leave.
+    fn ask_for_key(&self, _question: Line, _keys: &str, _cancel: &Cancel) -> Option<char> {
+        None
+    }
 
     /// Asks a yes-or-no question. `choices` follows it where the answer is typed as a line.
     fn confirm(&self, question: &str, choices: &str, cancel: &Cancel) -> Option<Answer> {

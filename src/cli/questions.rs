@@ -7,15 +7,17 @@ use std::{
     sync::atomic::Ordering,
 };
 
-use rustix::termios::{LocalModes, OptionalActions, QueueSelector, tcflush, tcgetattr, tcsetattr};
+use rustix::termios::{LocalModes, OptionalActions, QueueSelector, SpecialCodeIndex, tcflush, tcgetattr, tcsetattr};
 
 use super::{editor, terminal::Terminal, typing};
 use crate::{
-    capability::{Answer, ConsentRequest, LineEditorOptions, Mode, Outcome, Page, Prompt, Styled, UserInput},
+    capability::{Answer, ConsentRequest, Line, LineEditorOptions, Mode, Outcome, Page, Prompt, Styled, UserInput},
     error::{Error, Result},
     sys::{cancel::Cancel, input, text},
 };
 
+const ESCAPE: u8 = 0x1b;
+const END_OF_INPUT: u8 = 0x04;
 const MAX_LINE_BYTES: usize = 1 << 20;
 
 impl Prompt for Terminal {
@@ -60,6 +62,33 @@ impl Prompt for Terminal {
             self.print_diagnostic("".plain());
         }
         Some(String::from_utf8_lossy(&answer?).trim().to_owned())
+    }
+
+    fn has_keyboard(&self) -> bool {
+        super::terminal::is_all_terminal()
+    }
+
+    fn ask_for_key(&self, question: Line, keys: &str, cancel: &Cancel) -> Option<char> {
+        let stdin = io::stdin().lock();
+        self.progress.clear();
+        let original_modes = tcgetattr(&stdin).ok()?;
+        let mut modes = original_modes.clone();
+        modes.local_modes.remove(LocalModes::ECHO | LocalModes::ICANON);
+        modes.special_codes[SpecialCodeIndex::VMIN] = 1;
+        // `Flush` drops anything that was typed before the question appeared.
+        tcsetattr(&stdin, OptionalActions::Flush, &modes).ok()?;
+        self.print_diagnostic(question);
+
+        let key = loop {
+            // An arrow key or a paste comes as several bytes at once, none of which is an answer.
+            match input::read_available(stdin.as_fd(), cancel).unwrap_or_default()[..] {
+                [] | [ESCAPE | END_OF_INPUT] => break None,
+                [byte] if keys.contains(char::from(byte)) => break Some(char::from(byte)),
+                _ => {}
+            }
+        };
+        let _ = tcsetattr(&stdin, OptionalActions::Flush, &original_modes);
+        key
     }
 
     fn consent(&self, request: &ConsentRequest, cancel: &Cancel) -> Option<Answer> {

@@ -15,6 +15,7 @@ mod code;
 mod colima;
 mod completions;
 mod config;
+mod cycles;
 mod disk;
 mod doctor;
 mod escalations;
@@ -37,6 +38,7 @@ mod model;
 mod mutations;
 mod open_or_all;
 mod projects;
+mod review;
 mod schedule;
 mod scheduling;
 mod schema;
@@ -50,6 +52,7 @@ mod tasks;
 mod text_args;
 mod themes;
 mod tool;
+mod trust;
 mod unattended;
 mod update;
 mod web;
@@ -177,6 +180,20 @@ pub const ALL: &[CommandSpec] = &[
     CommandSpec::of::<missions::close::Close>(Subagents),
     CommandSpec::of::<unattended::run::Run>(Unattended),
     CommandSpec::of::<unattended::briefing::Briefing>(Unattended),
+    CommandSpec::of::<review::each::Each>(Unattended),
+    CommandSpec::of::<review::list::List>(Unattended),
+    CommandSpec::of::<review::show::Show>(Unattended),
+    CommandSpec::of::<review::apply::Apply>(Unattended),
+    CommandSpec::of::<review::reject::Reject>(Unattended),
+    CommandSpec::of::<review::retry::Retry>(Unattended),
+    CommandSpec::of::<trust::show::Show>(Unattended),
+    CommandSpec::of::<trust::change::Set>(Unattended),
+    CommandSpec::of::<trust::change::Promote>(Unattended),
+    CommandSpec::of::<trust::change::Lock>(Unattended),
+    CommandSpec::of::<trust::journal::Journal>(Unattended),
+    CommandSpec::of::<cycles::list::List>(Unattended),
+    CommandSpec::of::<cycles::show::Show>(Unattended),
+    CommandSpec::of::<unattended::drift::Drift>(Unattended),
     CommandSpec::of::<tasks::list::List>(Unattended),
     CommandSpec::of::<tasks::show::Show>(Unattended),
     CommandSpec::of::<tasks::add::Add>(Unattended),
@@ -253,6 +270,9 @@ pub const GROUPS: &[Group] = &[
     Group { name: "agents", about: "List the kinds of subagent, and give one a task", default: Some("list") },
     Group { name: "jobs", about: "Watch, answer, stop and resume subagents", default: Some("list") },
     Group { name: "missions", about: "Group related jobs, with their decisions and links", default: Some("list") },
+    Group { name: "review", about: "Apply, reject or retry what awaits you", default: Some("each") },
+    Group { name: "trust", about: "Show and set what `chime run` may do", default: Some("show") },
+    Group { name: "cycles", about: "See each cycle's phases, calls and cost", default: Some("list") },
     Group { name: "tasks", about: "Keep the task list of `chime run`", default: Some("list") },
     Group {
         name: "tasks import",

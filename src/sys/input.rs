@@ -37,6 +37,18 @@ fn poll_readable(source: BorrowedFd) -> bool {
     !matches!(poll(&mut [PollFd::new(&source, PollFlags::IN)], timeout.as_ref()), Ok(0) | Err(Errno::INTR))
 }
 
+/// Waits for input, and returns what has arrived. That is nothing at the end of the input.
+pub fn read_available(source: BorrowedFd, cancel: &Cancel) -> io::Result<Vec<u8>> {
+    while !poll_readable(source) {
+        if cancel.is_requested() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+    }
+    let mut bytes = Vec::with_capacity(CHUNK_BYTES);
+    rustix::io::read(source, spare_capacity(&mut bytes))?;
+    Ok(bytes)
+}
+
 /// Reads one line without its `\n`, or returns `None` at the end of input. Consumes no byte of the next line.
 pub fn read_line(source: BorrowedFd, limit: usize, cancel: &Cancel) -> io::Result<Option<Vec<u8>>> {
     let mut line = Vec::new();

@@ -5,11 +5,18 @@
 //! predicts what the list will cost, `signals` measures the health of the work, and `split_proposal` has a model split
 //! a task.
 //!
-//! This area never changes the user's projects, because models work only in private clones. It may not import
-//! `commands` or `cli`.
+//! `review` carries out the user's decisions on proposals, `trust` says what a cycle may do, `drift` watches how the
+//! model behaves, and `delivery` makes the branches and pull requests of the highest levels.
+//!
+//! Models work only in private clones. This area may not import `commands` or `cli`.
 
 pub mod cycle;
+mod delivery;
+pub mod drift;
 pub mod estimate;
+pub mod imports;
+pub mod review;
 pub mod signals;
 pub mod split_proposal;
 pub mod tasks;
+pub mod trust;

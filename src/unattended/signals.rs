@@ -1,12 +1,16 @@
-//! Measures the five signals by which `chime briefing` judges the health of unattended work.
+//! Measures the signals by which `chime briefing` judges the health of unattended work.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::tasks::{
-    self, History,
-    attempt::{Attempt, Failure, State},
-    heartbeat::Heartbeat,
+use super::{
+    drift::{self, DriftLevel},
+    tasks::{
+        self, History,
+        attempt::{Attempt, Failure, State},
+        heartbeat::Heartbeat,
+    },
+    trust::{Actor, Evidence, Level, Trust},
 };
 use crate::{
     capability::Context,
@@ -14,6 +18,8 @@ use crate::{
     llm::spend::{AlertLevel, SpendLog},
     sys::{
         clock::{self, Time},
+        paths,
+        shell::quote,
         store::LockedFile,
         words::{count, display_as_json},
     },
@@ -31,6 +37,8 @@ pub enum Name {
     QueueAge,
     Failures,
     Heartbeat,
+    Drift,
+    Trust,
 }
 display_as_json!(Name);
 
@@ -39,7 +47,7 @@ display_as_json!(Name);
 pub struct Signal {
     pub name: Name,
     pub level: AlertLevel,
-    /// The measured value, in `unit`. Null for the heartbeat if no cycle has ended yet.
+    /// The measured value, in `unit`. Null for the heartbeat if no cycle has ended yet, and for a drift that is unknown.
     value: Option<f64>,
     unit: &'static str,
     pub detail: String,
@@ -61,6 +69,8 @@ impl Name {
             Self::QueueAge => "hours",
             Self::Failures => "attempts",
             Self::Heartbeat => "seconds",
+            Self::Drift => "score",
+            Self::Trust => "level",
         }
     }
 }
@@ -87,19 +97,24 @@ pub fn measure(open: &[OpenTask], blocked: usize, history: &History, now: Time, 
     let cost = cost_rate(now, cx)?;
     let recent_attempts = history.attempts_since(Some(Time::from_unix(now.unix_seconds() - DAY)))?;
     let task_age = oldest_task_age(open, history, now)?;
+    let trust = Trust::read(cx.settings);
     Ok(vec![
         cost,
         hot_tasks(open),
         queue_age(task_age, history, now)?,
         failures(&recent_attempts, blocked),
         heartbeat(task_age, history, now, cx)?,
+        drift(&trust, history)?,
+        trust_level(&trust, history)?,
     ])
 }
 
 fn cost_rate(now: Time, cx: &Context) -> Result<Signal> {
-    let rate =
-        SpendLog::open_if_exists(cx.settings)?.map(|log| log.rate_per_minute(now)).transpose()?.unwrap_or_default();
-    let remedy = "see `chime cost --since 15m`, or lower CHIME_CAP_HOUR_USD";
+    let rate = SpendLog::open_if_exists(cx.settings)?
+        .map(|log| log.unattended_rate_per_minute(now))
+        .transpose()?
+        .unwrap_or_default();
+    let remedy = "see `chime cost --since 15m --by task`, or lower CHIME_CAP_HOUR_USD";
     Ok(Signal::new(
         Name::CostRate,
         AlertLevel::from_spending_rate(rate),
@@ -198,4 +213,71 @@ fn heartbeat(task_age: Option<i64>, history: &History, now: Time, cx: &Context) 
         None => (level(false, is_overdue), ended, "run `chime run`, or `chime schedule install`"),
     };
     Ok(Signal::new(Name::Heartbeat, level, age.map(|age| age as f64), detail, remedy))
+}
+
+/// Reports the latest drift. It is red only for a user who has set a level.
+fn drift(trust: &Trust, history: &History) -> Result<Signal> {
+    let Some(latest) = drift::latest(history)? else {
+        return Ok(Signal::new(
+            Name::Drift,
+            AlertLevel::Green,
+            None,
+            "unknown: no model has worked yet".to_owned(),
+            "",
+        ));
+    };
+    let is_red = latest.scores.level == DriftLevel::High && !trust.journal().is_empty();
+    let level = level(latest.scores.level >= DriftLevel::Elevated, is_red);
+    let detail = match (latest.scores.composite, latest.scores.level) {
+        (Some(value), DriftLevel::Low) => format!("{value:.2}, which is low"),
+        (Some(value), _) => format!("{value:.2}: {}", latest.scores.reasons.composite),
+        (None, _) => latest.scores.reasons.composite,
+    };
+    Ok(Signal::new(
+        Name::Drift,
+        level,
+        latest.scores.composite,
+        detail,
+        "see `chime drift`, and edit ~/.chime/mind/PLAN.md",
+    ))
+}
+
+/// Reports the default level, any level that chime has lowered, and each record that supports a higher one.
+fn trust_level(trust: &Trust, history: &History) -> Result<Signal> {
+    let value = Some(f64::from(trust.level(None) as u8));
+    if let Some(damage) = &trust.damage {
+        return Ok(Signal::new(Name::Trust, AlertLevel::Red, value, format!("T0, as chime {damage}"), &damage.hint));
+    }
+    let name = |scope: Option<&str>| {
+        scope.map_or("the default".to_owned(), |path| paths::file_name(path.as_ref()).to_string())
+    };
+    let mut parts = vec![format!("{} by default", trust.level(None))];
+    let mut needs_attention = false;
+    for (scope, level) in trust.levels() {
+        let lowering = trust.last_change(scope).filter(|change| change.by == Actor::Chime);
+        needs_attention |= lowering.is_some() || level == Level::T0;
+        match lowering {
+            Some(change) => parts.push(format!("chime lowered {} to {level}, as {}", name(scope), change.cause)),
+            None => parts.extend((level == Level::T0).then(|| format!("{} is locked", name(scope)))),
+        }
+    }
+    for repository in history.repositories()? {
+        let scope = Some(repository.as_str());
+        if let Some(next) = trust.level(scope).above()
+            && Evidence::gather(scope, trust, history)?.supports_promotion()
+        {
+            parts.push(format!(
+                "the record of {} supports {next} (`chime trust promote --project {}`)",
+                name(scope),
+                quote(&repository)
+            ));
+        }
+    }
+    Ok(Signal::new(
+        Name::Trust,
+        level(needs_attention, false),
+        value,
+        parts.join("; "),
+        "see `chime trust journal`, and `chime trust set`",
+    ))
 }

@@ -9,10 +9,11 @@ pub mod slash;
 mod status;
 pub mod todos;
 mod turn;
+mod verifier;
 
 pub use self::{
     mode::apply_chosen_mode,
-    policy::find_gate,
     status::CoderStatus,
     turn::{Coder, RESUMED_NOTE, Report},
+    verifier::Verifier,
 };

@@ -6,7 +6,7 @@ use std::{mem, path::Path, sync::Arc, time::Duration};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{plans::Plans, policy::CoderPolicy, todos::Todos};
+use super::{plans::Plans, policy::CoderPolicy, todos::Todos, verifier::Verifier};
 use crate::{
     agent::{
         Agent, TurnInput, TurnReport,
@@ -22,7 +22,7 @@ use crate::{
     },
     capability::{Context, Mode, Page, Render, Rights, Verdict},
     error::{Error, Result},
-    fleet::checks::{self, Gate},
+    fleet::checks::{TestsReport, TestsResult},
     llm::route,
     sys::words::{abbreviated_list, count},
     workspace::{
@@ -38,8 +38,8 @@ pub const RESUMED_NOTE: &str = "Files may have changed since the last turn; read
 pub struct Coder<'a> {
     pub rights: &'a Rights,
     pub history: Arc<History>,
-    /// The project's gate, if `--verify` was given.
-    gate: Option<Gate>,
+    /// The project's gate and tests, if `--verify` was given.
+    verifier: Option<Verifier>,
     /// The sections for the instructions, the skills and the notebook. They are read once, so that the prompt stays the same.
     instructions: String,
     pub commands: CustomCommands,
@@ -63,8 +63,11 @@ pub struct Report {
     /// The changed files that undo cannot restore, because they are ignored, too large or unreadable.
     #[serde(rename = "notKept")]
     unrecorded: Vec<String>,
-    /// With --verify: whether the gate passed after the last edit.
+    /// With --verify: whether the gate passed after the last edit, and no test fails that did not before.
     verified: Option<bool>,
+    /// With --verify: what the tests said after the last edit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tests: Option<TestsReport>,
     /// With --verify: the last lines of the gate's last run.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     gate_tail: Vec<String>,
@@ -81,7 +84,7 @@ impl<'a> Coder<'a> {
     pub fn open(
         rights: &'a Rights,
         subfolder: &Path,
-        gate: Option<Gate>,
+        verifier: Option<Verifier>,
         is_resumed: bool,
         cx: &Context,
     ) -> Result<Self> {
@@ -101,7 +104,7 @@ impl<'a> Coder<'a> {
         Ok(Self {
             rights,
             history,
-            gate,
+            verifier,
             instructions,
             commands,
             has_described_environment: false,
@@ -124,6 +127,9 @@ impl<'a> Coder<'a> {
     /// Runs one turn of the agent, and records its file changes so that they can be undone.
     pub fn turn(&mut self, agent: &mut Agent, mut input: TurnInput, cx: &Context) -> Result<Report> {
         self.give_instructions(agent, cx);
+        if let Some(verifier) = &mut self.verifier {
+            verifier.take_baseline(self.rights, cx)?;
+        }
         // Notifications must not make an empty message look like a real one.
         let is_empty = input.typed.trim().is_empty() && input.appended.is_empty();
         let facts = (!is_empty && !self.has_described_environment).then(|| environment::describe(self.rights, cx));
@@ -139,14 +145,14 @@ impl<'a> Coder<'a> {
         let recorder = cx.state.get::<Recorder>();
         let empty_turn = Turn::new(agent.session.id(), &input.typed)?;
         recorder.begin_turn(empty_turn.clone(), cx.control(Duration::ZERO))?;
-        let mut policy = CoderPolicy::new(self.rights, self.gate.as_ref(), cx);
+        let mut policy = CoderPolicy::new(self.rights, self.verifier.as_ref(), cx);
         let mut result = Err(Error::interrupted());
         // The expansion is part of the turn, so that undo covers what a custom command's shell commands change.
         let mut run =
             || result = self.expanded(&input, agent, cx).and_then(|input| agent.run_turn(&input, &mut policy, cx));
         cx.prompt.while_listening(cx.cancel, &mut run);
-        let needs_verification = policy.required_gate(cx).is_some();
-        let gate_run = policy.into_current_gate_run(cx);
+        let needs_verification = policy.required_verifier(cx).is_some();
+        let verification = policy.into_current_verification(cx);
         let recorded = recorder.end_turn().unwrap_or(empty_turn);
         if agent.session.last_message() == last_message {
             self.notifications = queued;
@@ -163,14 +169,15 @@ impl<'a> Coder<'a> {
         let unrecorded: Vec<String> = recorded.unrecorded.into_iter().collect();
         announce_changes(&changed_files, &unrecorded, cx);
 
-        let has_passed = gate_run.as_ref().is_some_and(|run| run.outcome == checks::GateOutcome::Pass);
+        let has_passed = verification.as_ref().is_some_and(|last| last.repair_request.is_none());
         let unfinished_jobs = notifications::unfinished_jobs(agent.session.id(), cx);
         Ok(Report {
             turn,
             changed_files,
             unrecorded,
             verified: needs_verification.then_some(has_passed),
-            gate_tail: gate_run.map(|run| run.tail).unwrap_or_default(),
+            tests: verification.as_ref().map(|last| last.tests.clone()),
+            gate_tail: verification.map(|last| last.gate_tail).unwrap_or_default(),
             mode: self.rights.mode(),
             unfinished_jobs: view::summaries(&unfinished_jobs, cx).unwrap_or_default(),
         })
@@ -275,13 +282,17 @@ impl Render for Report {
         }
     }
 
-    /// Prints only a failure of the gate, because the answer was streamed as it arrived.
+    /// Prints only a failure of the gate or the tests, because the answer was streamed as it arrived.
     fn text(&self, page: &mut Page) {
         if self.verified == Some(false) && self.turn.failure.is_none() {
-            for line in &self.gate_tail {
+            let (tail, what) = match self.tests.as_ref().filter(|tests| tests.result == TestsResult::Failed) {
+                Some(tests) => (&tests.tail, "tests still fail"),
+                None => (&self.gate_tail, "gate still fails"),
+            };
+            for line in tail {
                 page.write_stderr(&format!("  | {line}\n"));
             }
-            page.write_stderr("chime: the project's gate still fails\n");
+            page.write_stderr(&format!("chime: the project's {what}\n"));
         }
     }
 }

@@ -48,7 +48,7 @@ pub struct Code {
     #[arg(long, requires = "task")]
     events: bool,
 
-    /// Run the project's gate after the edits, and send a failure back to the model; exit 1 if it still fails
+    /// Run the project's gate and tests after the edits, and send a failure back to the model; exit 1 if it still fails
     #[arg(long)]
     verify: bool,
 
@@ -103,14 +103,14 @@ impl Capability for Code {
             JobStore::open(cx.settings)?.require_open(mission)?;
             cx.state.get::<DelegationState>().position().mission = Some(mission);
         }
-        let gate = self.verify.then(|| coder::find_gate(&rights, cx)).transpose()?;
+        let verifier = self.verify.then(|| coder::Verifier::find(&rights, cx)).transpose()?;
         let start_folder = path_spelling::stored_path(cx.folder);
         let subfolder = start_folder.strip_prefix(&rights.path_policy.root).unwrap_or(Path::new(""));
 
         let cx = &cx.in_project(&rights);
         let mut agent = self.session_args.start_agent(cx)?;
         let is_resumed = agent.session().path().exists();
-        let mut coder = Coder::open(&rights, subfolder, gate, is_resumed, cx)?;
+        let mut coder = Coder::open(&rights, subfolder, verifier, is_resumed, cx)?;
 
         index::watch::keep_fresh_during(&rights.path_policy.root, cx, || {
             let input = TurnInput { images, ..ask::read_message(&self.task, self.stdin, cx)? };

@@ -3,6 +3,7 @@
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
+    unattended::review,
     workspace::{
         permissions,
         snapshot::{Direction, History, RestoreOutcome},
@@ -10,7 +11,7 @@ use crate::{
     },
 };
 
-/// Revert the file changes of the last turn of `chime code` in this project
+/// Revert the file changes of the last turn of `chime code`, or of `review apply`, in this project
 ///
 /// Other files are left alone. If one of the turn's files has changed since, nothing is restored and the exit code
 /// is 1.
@@ -35,6 +36,9 @@ fn undo_or_redo(direction: Direction, cx: &Context) -> Result<UndoReport> {
         return Ok(UndoReport::finished_earlier());
     }
     let restored = history.undo_or_redo(direction, control)?;
+    if let Err(error) = review::record_undo_or_redo(&restored, cx) {
+        cx.events.warn(&format!("the files are restored, but the proposal's record is not: {error}"));
+    }
     Ok(UndoReport::for_one_turn(direction, restored, &root))
 }
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::{
     capability::{Capability, Context, Effect, Page, PanelRule, Render, Styled, ToolPolicy},
+    commands::review,
     error::Result,
     exchange::handoff::{Board, Consensus, Thread, Vote},
     sys::words::count,
@@ -68,6 +69,7 @@ impl Render for Report {
         let fields = keys.map(|(label, key)| (label, proposal.text(key).to_owned()));
         let more = [("files", proposal.files().join(", ")), ("votes", tally(&thread.consensus))];
         page.fields(fields.into_iter().chain(more).map(|(label, text)| (label, super::non_empty(Some(text)))));
+        review::warn_if_untested(proposal.text("body"), page);
 
         page.gap_if(!thread.reviews.is_empty());
         for review in &thread.reviews {

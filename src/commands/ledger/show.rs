@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::{inputs::InboxArgs, list};
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy, Verdict},
+    commands::review,
     error::Result,
     exchange::ledger::{ApprovalState, Entry, Failure, Kind, Policy},
     sys::paths,
@@ -118,6 +119,7 @@ impl Render for Report {
         ];
         let lists = [("files", joined(&items(entry, "targetFiles"))), ("not sealed", joined(&self.unsealed_fields))];
         page.fields(labels.map(|(label, key)| (label, text(entry, key))).into_iter().chain(lists));
+        review::warn_if_untested(&text(entry, "rationale").unwrap_or_default(), page);
         for finding in items(entry, "findings") {
             page.block("  - ", &finding);
         }

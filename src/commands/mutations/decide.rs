@@ -12,14 +12,14 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Approve {
     /// The mutation's id, such as Q1
-    id: MutationId,
+    pub id: MutationId,
 }
 
 /// Reject a mutation without applying it
 #[derive(clap::Args)]
 pub struct Reject {
     /// The mutation's id, such as Q1
-    id: MutationId,
+    pub id: MutationId,
 }
 
 impl Capability for Approve {

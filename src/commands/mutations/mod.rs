@@ -7,7 +7,7 @@ pub mod propose;
 mod queued_mutation;
 pub mod show;
 
-use self::queued_mutation::QueuedMutation;
+pub use self::queued_mutation::QueuedMutation;
 use crate::{
     capability::{Action, Context},
     error::Result,

@@ -1,14 +1,12 @@
 //! `chime tasks import handoff`: queues a task for each accepted proposal on the board.
 
-use super::{
-    import_report::{Report, Skipped, queue_new},
-    target_args::project_reference,
-};
+use super::import_report::{Report, Skipped, queue_new};
 use crate::{
     capability::{Capability, Context, Effect, ToolPolicy},
     error::Result,
     exchange::handoff::{Board, Entry, Status},
     project::Registry,
+    unattended::imports::project_reference,
     unattended::{
         cycle,
         tasks::{Source, TaskDraft},

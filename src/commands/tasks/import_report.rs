@@ -1,7 +1,5 @@
 //! Queues imported tasks without duplicates, and reports the outcome, for both `chime tasks import` commands.
 
-use std::{collections::HashSet, path::PathBuf};
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -9,9 +7,11 @@ use super::{ListedTask, listed_task::show_table};
 use crate::{
     capability::{Context, Page, Render, Styled, Verdict},
     error::{Code, Error, Result},
-    project::Registry,
-    sys::{paths, words::count},
-    unattended::tasks::{History, Source, TaskDraft},
+    sys::words::count,
+    unattended::{
+        imports::ImportKeys,
+        tasks::{History, TaskDraft},
+    },
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -35,32 +35,9 @@ pub struct Skipped {
 
 /// Queues those `drafts` that are neither on the list nor done, and builds the report.
 pub fn queue_new(drafts: Vec<TaskDraft>, skipped: Vec<Skipped>, cx: &Context) -> Result<Report> {
-    let registry = Registry::read(cx.settings)?;
-    let home = cx.settings.home()?;
-    // Projects are compared by folder, because one that was imported by its path may since have been registered.
-    let project_folder = |name: &String| -> PathBuf {
-        match registry.row_named(name) {
-            Some(index) => registry.projects[index].path.clone(),
-            None => paths::resolve(name.as_ref(), home, Some(home)),
-        }
-    };
-    // A proposal's id is unique by itself, but the same finding can occur in many projects.
-    let import_key = |draft: &TaskDraft| {
-        let source = draft.source.as_ref()?;
-        let folder = match source {
-            Source::Doctor(_) => draft.project.as_ref().map(project_folder),
-            Source::Handoff(_) => None,
-        };
-        Some((source.to_string(), folder))
-    };
-
     let total = drafts.len();
-    let done = History::open(cx.settings)?.completed_imports()?;
-    let added = super::queue(cx, |task_list| {
-        let mut known: HashSet<_> =
-            task_list.tasks().map(|task| &task.draft).chain(&done).filter_map(import_key).collect();
-        drafts.into_iter().filter(|draft| import_key(draft).is_some_and(|key| known.insert(key))).collect()
-    })?;
+    let keys = ImportKeys::read(&History::open(cx.settings)?, cx)?;
+    let added = super::queue(cx, |task_list| keys.new_drafts(drafts, task_list))?;
     let tasks = ListedTask::all(&added, &History::open(cx.settings)?)?;
     Ok(Report { tasks, already_queued: total - added.len(), skipped })
 }

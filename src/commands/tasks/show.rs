@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::ListedTask;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
+    commands::review,
     error::Result,
     unattended::tasks::{attempt::Attempt, result::TaskResult},
 };
@@ -58,13 +59,17 @@ impl Render for Report {
             ("outcome", result.map(|result| format!("{}, in cycle {}", result.outcome, result.cycle))),
             ("warnings", result.map(|result| result.warnings.join("\n")).filter(|warnings| !warnings.is_empty())),
             ("board", result.and_then(|result| result.proposal.clone())),
+            ("decision", result.and_then(TaskResult::decision_state).map(|state| state.to_string())),
             ("note", result.and_then(|result| result.note.as_ref()).map(|note| page.path(note))),
             ("clone", result.and_then(|result| result.clone.as_ref()).map(|clone| page.path(clone))),
             ("denied", result.map(|result| result.denied.join("\n")).filter(|denied| !denied.is_empty())),
             ("why", reason.map(|reason| reason.message.clone())),
             ("next", reason.map(|reason| reason.hint.clone())),
         ]);
-        if let Some(command) = result.and_then(TaskResult::apply_command) {
+        if let Some(result) = result.filter(|result| result.entry.is_some()) {
+            page.styled_item("  ".plain(), review::tests_line(result));
+        }
+        if let Some(command) = result.and_then(TaskResult::review_command) {
             page.line("  $ ".faint() + command.command());
         }
 

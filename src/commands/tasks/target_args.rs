@@ -7,8 +7,7 @@ use crate::{
     error::{Code, Result},
     fleet::selection,
     project::{Project, SelectionRequest},
-    sys::paths,
-    unattended::{cycle, tasks::TaskDraft},
+    unattended::{cycle, imports::project_reference, tasks::TaskDraft},
 };
 
 #[derive(Default, clap::Args)]
@@ -53,9 +52,4 @@ impl TargetArgs {
             Err(error) => Err(error),
         }
     }
-}
-
-/// Returns text that identifies `project` from any folder: its registry name, or else its full path.
-pub fn project_reference(project: &Project) -> String {
-    if project.entry.is_some() { project.name.clone() } else { paths::to_text(&project.path) }
 }

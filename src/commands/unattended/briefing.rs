@@ -8,9 +8,13 @@ use serde::Serialize;
 use crate::{
     agent::jobs::{JobFilter, JobStore},
     capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy, Verdict},
-    commands::tasks::{self, ListedTask},
+    commands::{
+        review::tests_label,
+        tasks::{self, ListedTask},
+    },
     error::Result,
     exchange::handoff::Board,
+    fleet::checks::TestsResult,
     llm::spend::{AlertLevel, Usd},
     sys::{
         clock::Time,
@@ -19,6 +23,7 @@ use crate::{
     },
     unattended::{
         cycle,
+        review::{self, ItemKind},
         signals::{self, OpenTask, Signal},
         tasks::{
             History,
@@ -56,6 +61,7 @@ pub struct Report {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[schemars(rename = "Awaiting")]
 struct AwaitingItem {
     kind: Kind,
@@ -63,6 +69,8 @@ struct AwaitingItem {
     title: String,
     /// The command that shows the item.
     command: String,
+    /// For a proposal, what its tests said.
+    tests_result: Option<TestsResult>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
@@ -75,6 +83,8 @@ enum Kind {
     Mutation,
     /// A subagent that needs a decision.
     Job,
+    Question,
+    DeniedHost,
 }
 display_as_json!(Kind);
 
@@ -82,7 +92,7 @@ impl Kind {
     /// Returns the command group that lists and shows items of this kind.
     fn group(self) -> &'static str {
         match self {
-            Self::Proposal => "handoff",
+            Self::Proposal | Self::Question | Self::DeniedHost => "review",
             Self::Parked | Self::Blocked => "tasks",
             Self::Mutation => "mutations",
             Self::Job => "jobs",
@@ -99,6 +109,9 @@ impl Capability for Briefing {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let (task_list, history) = tasks::read(cx)?;
+        if let Err(error) = review::catch_up(&history, cx) {
+            cx.events.warn(&format!("{error}; {}", error.hint));
+        }
         let now = Time::now()?;
         let since = now.parse_since(&self.since)?;
         let open = ListedTask::all(task_list.open_tasks(), &history)?;
@@ -128,13 +141,18 @@ fn latest_of_each_task(mut results: Vec<TaskResult>) -> Vec<TaskResult> {
 
 /// Collects the proposals, tasks, mutations and jobs that need the user's attention.
 fn awaiting_items(open: &[ListedTask], history: &History, cx: &Context) -> Result<Vec<AwaitingItem>> {
+    let to_review = review::awaiting(history, cx)?;
     let mut items = Vec::new();
     let mut add = |kind: Kind, id: &str, title: &str| {
+        let reviewed = to_review.iter().find(|item| item.id == id);
+        // Another chime may have made a proposal on a shared board, which this one cannot review.
+        let group = if kind == Kind::Proposal && reviewed.is_none() { "handoff" } else { kind.group() };
         items.push(AwaitingItem {
             kind,
             id: id.to_owned(),
             title: first_line(title, 70),
-            command: format!("chime {} show {id}", kind.group()),
+            command: format!("chime {group} show {id}"),
+            tests_result: reviewed.and_then(|item| item.tests_result),
         });
     };
 
@@ -160,6 +178,13 @@ fn awaiting_items(open: &[ListedTask], history: &History, cx: &Context) -> Resul
     }
     for job in JobStore::open(cx.settings)?.jobs(JobFilter::All)?.iter().filter(|job| job.needs_decision()) {
         add(Kind::Job, &job.id.to_string(), &job.spec.title());
+    }
+    for item in &to_review {
+        match item.kind {
+            ItemKind::Question if item.task.is_some() => add(Kind::Question, &item.id, &item.title),
+            ItemKind::DeniedHost => add(Kind::DeniedHost, &item.id, &item.title),
+            _ => {}
+        }
     }
     Ok(items)
 }
@@ -214,8 +239,12 @@ impl Report {
         let total = if self.awaiting.is_empty() { "nothing".to_owned() } else { self.awaiting.len().to_string() };
         page.line("Awaiting you  ".strong() + total);
         for item in self.awaiting.iter().take(MAX_SHOWN) {
-            let kind = item.kind.to_string().plain().padded(10);
-            page.line("  ".plain() + kind + item.command.command().padded(27) + first_line(&item.title, 40));
+            let kind = format!("{} ", item.kind).plain().padded(10);
+            let command = (item.command.command() + " ").padded(27);
+            page.line("  ".plain() + kind + command + first_line(&item.title, 40));
+            if let Some(result) = item.tests_result.filter(|result| *result != TestsResult::Passed) {
+                page.line(" ".repeat(12).plain() + tests_label(result));
+            }
         }
 
         let omitted = self.awaiting.iter().skip(MAX_SHOWN);

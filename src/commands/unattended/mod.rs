@@ -1,6 +1,7 @@
-//! The top-level commands for unattended work: `chime run`, `briefing`, `estimate` and `split`.
+//! The top-level commands for unattended work: `chime run`, `briefing`, `drift`, `estimate` and `split`.
 
 pub mod briefing;
+pub mod drift;
 pub mod estimate;
 pub mod run;
 pub mod split;
@@ -10,7 +11,7 @@ use crate::{
     unattended::tasks::result::Outcome,
 };
 
-fn styled_outcome(outcome: Outcome) -> Line {
+pub fn styled_outcome(outcome: Outcome) -> Line {
     let word = outcome.to_string();
     match outcome {
         Outcome::Proposed | Outcome::Noted => word.good(),

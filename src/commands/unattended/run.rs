@@ -9,6 +9,7 @@ use crate::{
     agent::ModelFlags,
     capability::{Capability, CommandSpec, Context, Effect, Line, Outcome, Page, Render, Styled, ToolPolicy, Verdict},
     commands::{
+        review,
         tasks::{TargetArgs, queue},
         text_args,
     },
@@ -25,8 +26,8 @@ use crate::{
 
 /// Work through the task list unattended, in private clones, and leave verified proposals
 ///
-/// Your projects are never changed. Exits 1 if a task was parked, 3 if a task is blocked, and 6 if the cycle's cap or
-/// the hourly cap was reached.
+/// Your files are never changed. Exits 1 if a task was parked, 3 if a task is blocked, 5 if the level of trust is T0,
+/// and 6 if the cycle's cap or the hourly cap was reached.
 #[derive(clap::Args)]
 #[command(mut_arg("tier", |arg| arg.help("The lowest tier at which to start a task")))]
 #[command(mut_arg("max_rounds", |arg| arg.help("The most model calls in a task's first attempt [default: 50]")))]
@@ -169,6 +170,10 @@ impl Render for Report {
             summary +=
                 &format!(" It passes over {}; see `chime escalations`.", count(cycle.parked.len(), "parked task"));
         }
+        if !cycle.held.is_empty() {
+            summary +=
+                &format!(" The level of trust holds back {}; see `chime trust`.", count(cycle.held.len(), "task"));
+        }
         page.gap();
         page.paragraph(&summary);
     }
@@ -205,7 +210,15 @@ fn show_result(task: &TaskResult, page: &mut Page) {
     if let Some(note) = &task.note {
         page.line(indent.plain() + page.path(note));
     }
-    if let Some(command) = task.apply_command() {
+    if task.entry.is_some() {
+        page.styled_item(indent.plain(), review::tests_line(task));
+    }
+    if let Some(delivery) = &task.delivery {
+        for place in [&delivery.branch, &delivery.pull_request].into_iter().flatten() {
+            page.line(indent.plain() + place);
+        }
+    }
+    if let Some(command) = task.review_command() {
         page.line(indent.plain() + "$ ".faint() + command.command());
     }
 }

@@ -1,7 +1,7 @@
 //! Defines the result of running a gate, and builds it from the output of the process.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::sys::{clock, process::Output, redact, words::display_as_json};
 
@@ -9,7 +9,7 @@ const MAX_TAIL_LINES: usize = 20;
 const MAX_LINE_CHARS: usize = 1000;
 
 /// How a gate ended.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "Outcome")]
 pub enum GateOutcome {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Gate, GateOutcome, GateRun, dependencies};
+use super::{Gate, GateOutcome, GateRun, TEST_VARIABLES, dependencies};
 use crate::{
     capability::{Context, Mode, Rights},
     error::{Code, Error, Result},
@@ -22,8 +22,24 @@ const TRIAL_TIMEOUT: Duration = Duration::from_secs(10);
 /// Runs a gate in the sandbox. Even a gate that the user declared needs that, since the model may have edited the code
 /// that the gate runs.
 pub fn run_sandboxed(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<GateRun> {
-    let shell_command = ShellCommand::new(gate.argv(), &gate.dir);
-    let (result, _) = command::run(&shell_command, &gate.command_line(), rights, cx.control(timeout), cx)?;
+    run_command(&ShellCommand::new(gate.argv(), &gate.dir), gate, rights, timeout, cx)
+}
+
+/// Runs a project's tests as `run_sandboxed` runs a gate.
+pub fn run_tests(tests: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<GateRun> {
+    let mut shell_command = ShellCommand::new(tests.naming_each_test().argv(), &tests.dir);
+    shell_command.variables.extend(TEST_VARIABLES.map(|(name, value)| (name, value.into())));
+    run_command(&shell_command, tests, rights, timeout, cx)
+}
+
+fn run_command(
+    command: &ShellCommand,
+    gate: &Gate,
+    rights: &Rights,
+    timeout: Duration,
+    cx: &Context,
+) -> Result<GateRun> {
+    let (result, _) = command::run(command, &gate.command_line(), rights, cx.control(timeout), cx)?;
     cx.cancel.check()?;
     Ok(GateRun::from_sandboxed(result.output, &result.blocked_hosts, &result.set_aside))
 }

@@ -24,6 +24,7 @@ use self::{cache::ProjectCache, probes::ProbeInput, rule::Reads};
 pub use self::{
     diagnosis::{Category, Diagnosis, Grade, ProjectDiagnosis},
     finding::{Accepted, Finding, FindingId, FixKind},
+    probes::automation::is_ci_configuration,
     rule::Rule,
     rules::RULES,
     severity::Severity,

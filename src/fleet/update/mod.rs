@@ -6,7 +6,7 @@ pub mod clone;
 pub mod fetch;
 pub mod prune;
 pub mod pull;
-mod user_git;
+pub mod user_git;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

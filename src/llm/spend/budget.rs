@@ -63,6 +63,8 @@ impl SharedBudget {
 pub struct CostAttribution {
     pub session: Option<String>,
     pub project: Option<String>,
+    /// The kind of work, unless the call is for a task: `chat`, `code` or `index`.
+    pub source: &'static str,
     pub shared_budget: SharedBudget,
 }
 
@@ -233,7 +235,7 @@ impl Budget {
 
     /// Checks the caps and, if the call fits, records its worst case. Both happen in one write transaction.
     fn try_reserve(&self, backend: &str, model: &str, cost: CostRange, may_wait: bool) -> Result<Admission> {
-        let CostAttribution { session, project, shared_budget: shared } = &self.attribution;
+        let CostAttribution { session, project, source, shared_budget: shared } = &self.attribution;
         let SharedBudget { run_id, parent_allowance, task } = shared;
         let to_error = |cause| self.log.error(&cause);
 
@@ -302,10 +304,10 @@ impl Budget {
         }
 
         in_flight_lock.lock_shared().map_err(|cause| Error::io("lock", &lock_path, &cause))?;
-        let insert = "INSERT INTO calls (at, backend, model, session, project, task, run, nano_usd)
-                      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
+        let insert = "INSERT INTO calls (at, backend, model, session, project, task, run, nano_usd, source)
+                      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)";
         transaction
-            .execute(insert, params![now, backend, model, session, project, task, run_id, worst_case.0])
+            .execute(insert, params![now, backend, model, session, project, task, run_id, worst_case.0, source])
             .map_err(to_error)?;
         let row_id = transaction.last_insert_rowid();
         transaction.commit().map_err(to_error)?;
@@ -351,7 +353,7 @@ mod tests {
         let attempt = |task: Option<&str>| {
             let caps = Caps { run: None, hour: None, task: Some(Usd::from_dollars(5.0)) };
             let shared = SharedBudget { task: task.map(str::to_owned), ..SharedBudget::new().unwrap() };
-            let attribution = CostAttribution { session: None, project: None, shared_budget: shared };
+            let attribution = CostAttribution { session: None, project: None, source: "chat", shared_budget: shared };
             let log = SpendLog::open_at(folder.path().join("spend.db")).unwrap();
             let mut budget = Budget::new(log, caps, attribution);
             budget

@@ -39,6 +39,7 @@ const MIGRATIONS: &[&str] = &[
     CREATE INDEX calls_by_run ON calls (run) WHERE run IS NOT NULL;
     CREATE INDEX calls_by_session ON calls (session) WHERE session IS NOT NULL;
 ",
+    "ALTER TABLE calls ADD COLUMN source TEXT; -- chat, code or index; a call with a task is `run`'s",
 ];
 
 /// The property by which calls are grouped.
@@ -49,6 +50,9 @@ pub enum Grouping {
     Day,
     Session,
     Project,
+    Task,
+    /// The kind of work: chat, code, run or index.
+    Source,
 }
 
 crate::sys::words::display_as_json!(Grouping);
@@ -58,7 +62,7 @@ crate::sys::words::display_as_json!(Grouping);
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "Total")]
 pub struct GroupTotal {
-    /// The model, day, session or project. Null for calls that have no session or no project.
+    /// The model, day, session, project, task or source. Null for calls that have none.
     pub key: Option<String>,
     pub calls: i64,
     /// Calls that are in progress, were cut off, or came with no token count. Each is charged its worst case.
@@ -127,14 +131,29 @@ impl SpendLog {
         self.sum("run", run)
     }
 
+    pub fn calls_of_run(&self, run: &str) -> Result<u32> {
+        self.database
+            .query_row("SELECT count(*) FROM calls WHERE run = ?1", [run], |row| row.get(0))
+            .map_err(|cause| self.error(&cause))
+    }
+
     pub fn spent_on_task(&self, task: &str) -> Result<Usd> {
         self.sum("task", task)
     }
 
     /// Returns the average spending per minute over the last 15 minutes.
     pub fn rate_per_minute(&self, now: Time) -> Result<Usd> {
-        let totals = self.totals(now.unix_seconds() - 60 * RATE_WINDOW_MINUTES + 1, Grouping::Model)?;
-        let spent: Usd = totals.iter().map(|total| total.cost_usd).sum();
+        self.rate_of(now, |_| true)
+    }
+
+    /// Does the same as `rate_per_minute` for the calls of `chime run` alone.
+    pub fn unattended_rate_per_minute(&self, now: Time) -> Result<Usd> {
+        self.rate_of(now, |task| task.key.is_some())
+    }
+
+    fn rate_of(&self, now: Time, counts: impl Fn(&&GroupTotal) -> bool) -> Result<Usd> {
+        let totals = self.totals(now.unix_seconds() - 60 * RATE_WINDOW_MINUTES + 1, Grouping::Task)?;
+        let spent: Usd = totals.iter().filter(counts).map(|total| total.cost_usd).sum();
         Ok(Usd::from_dollars(spent.dollars() / RATE_WINDOW_MINUTES as f64))
     }
 
@@ -153,6 +172,9 @@ impl SpendLog {
             Grouping::Day => ("date(at, 'unixepoch', 'localtime')", "1"),
             Grouping::Session => ("session", "6 DESC, 1"),
             Grouping::Project => ("project", "6 DESC, 1"),
+            // The column also counts how often the task was begun afresh, as in `t-3fa8c1/2`.
+            Grouping::Task => ("substr(task, 1, instr(task || '/', '/') - 1)", "6 DESC, 1"),
+            Grouping::Source => ("iif(task IS NULL, source, 'run')", "6 DESC, 1"),
         };
         let query = format!(
             "SELECT {key}, count(*), sum(NOT is_settled), sum(input_tokens), sum(output_tokens), sum(nano_usd)

@@ -1,4 +1,4 @@
-//! Reads git repositories, and makes private clones of them. It changes no repository except those clones.
+//! Reads git repositories, and makes private clones of them. Only `patching.rs` writes to any other repository.
 //!
 //! The git program is the authority. libgit2 and reading the index in process are fast paths, which are taken only
 //! where they are sure to agree with git. Start at `repo.rs`; several other files add methods to its `Repo`.
@@ -22,7 +22,8 @@ pub mod isolated;
 mod layout;
 mod log;
 mod objects;
-mod program;
+pub mod patching;
+pub mod program;
 mod repo;
 mod squashed;
 mod stale_worktrees;

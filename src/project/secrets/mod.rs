@@ -37,6 +37,11 @@ const MAX_LINE_REACH: usize = 2000;
 /// The most credentials of one class that are collected from one piece of text.
 const MAX_MATCHES: usize = 1000;
 
+/// Returns whether a line has a comment that hides a credential from the scanner.
+pub fn has_allow_marker(line: &str) -> bool {
+    ALLOW_MARKERS.iter().chain([&ALLOW_NEXT_MARKER]).any(|marker| line.contains(marker))
+}
+
 /// What was found.
 #[derive(Clone)]
 pub enum HitKind {

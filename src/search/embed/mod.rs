@@ -144,6 +144,7 @@ impl<'a> Embedder<'a> {
                 let attribution = CostAttribution {
                     session: None,
                     project: self.project.clone(),
+                    source: "index",
                     shared_budget: self.turn_budget.clone().map_or_else(SharedBudget::new, Ok)?,
                 };
                 let new_budget = Budget::new(

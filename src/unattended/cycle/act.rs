@@ -1,6 +1,7 @@
 //! Runs the act phase, which works on each due task in turn.
 
 use super::{
+    author::Guidance,
     report::summarise_outcomes,
     state::CycleState,
     task_run::{TaskRun, time_limit_error},
@@ -10,10 +11,15 @@ use crate::{
     error::{Code, Error, Result},
     project::Registry,
     sys::cancel::Cancel,
-    unattended::tasks::{
-        Task, TaskList,
-        escalation::EscalationPolicy,
-        result::{Outcome, TaskResult},
+    unattended::{
+        drift,
+        tasks::{
+            Task, TaskList,
+            escalation::EscalationPolicy,
+            result::{Outcome, TaskResult},
+            standing_plan,
+        },
+        trust::{self, Level, Trust},
     },
 };
 
@@ -36,6 +42,8 @@ pub fn run_tasks(
     let first_new_result = results.len();
     let mut task_list = TaskList::read(cx.settings)?;
     let registry = Registry::read(cx.settings);
+    let guidance =
+        Guidance { plan: standing_plan::read(cx.settings)?, drift: drift::reason_to_reanchor(&cycle.history)? };
 
     // A cap or a refused key would stop every later task too. Those tasks get the same outcome and reason, without
     // being cloned, checked or sent to a model.
@@ -49,14 +57,19 @@ pub fn run_tasks(
         // The user may have changed, ticked or removed the task since the cycle began.
         task_list.refresh(cx.settings)?;
         let Some(task) = task_list.get(&due_task.id).filter(|task| !task.is_done).cloned() else { continue };
+        // They may have locked it too.
+        let level = Trust::read(cx.settings).level(trust::repository_of_task(&task.draft, &registry, cx).as_deref());
+        if level == Level::T0 {
+            continue;
+        }
         let problem = task.problem();
-        let mut task_run = TaskRun::new(task, &mut task_list, &registry, cycle, cx, signal)?;
+        let mut task_run = TaskRun::new(task, level, &mut task_list, &registry, cycle, cx, signal)?;
         if let Some(problem) = problem {
             task_run.give_up(Outcome::Blocked, problem)?;
         } else if let Some((outcome, reason)) = stop.clone() {
             task_run.give_up(outcome, reason)?;
         } else if let Some(policy) = &mut policy {
-            task_run.run(policy)?;
+            task_run.run(policy, &guidance)?;
         } else {
             continue;
         }

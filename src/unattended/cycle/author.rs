@@ -5,6 +5,7 @@ use crate::{
     capability::{CommandSpec, Context, Grants, Mode, Rights, StateMap},
     config::{NETWORK_ALLOW, PathPolicy},
     error::{Code, Error, Result},
+    exchange::ledger::Entry,
     llm::spend::{CapKind, SharedBudget},
     search::index::Index,
     sys::{
@@ -15,6 +16,8 @@ use crate::{
     unattended::tasks::{
         Task,
         attempt::{Attempt, AttemptHistory, Failure},
+        conduct::Conduct,
+        decision::Feedback,
         result::TaskResult,
     },
     workspace::{permissions, sandbox::Sandbox},
@@ -22,6 +25,9 @@ use crate::{
 
 /// The kind of session that is written in the header of every unattended turn.
 const SESSION_KIND: &str = "run";
+
+const MAX_OLD_PATCH_CHARS: usize = 50_000;
+const MAX_QUESTIONS: usize = 5;
 
 /// The name of the package caches that models use.
 pub const MODEL_CACHES: &str = "work";
@@ -134,6 +140,19 @@ pub struct Author<'a> {
     pub attempt: Attempt,
     /// The task's result, which gains any denied actions and warnings.
     pub result: &'a mut TaskResult,
+    pub guidance: &'a Guidance,
+    /// What the user said when they reopened the task, if they did.
+    pub feedback: Option<Feedback>,
+    pub conduct: Conduct,
+}
+
+/// What every attempt of a cycle is told.
+#[derive(Default)]
+pub struct Guidance {
+    /// The text of `PLAN.md`.
+    pub plan: String,
+    /// The way in which recent attempts have drifted, if their drift is high.
+    pub drift: Option<String>,
 }
 
 impl Author<'_> {
@@ -145,15 +164,33 @@ impl Author<'_> {
         facts: &[String],
         cx: &Context,
     ) -> Result<TurnReport, AttemptError> {
+        let instructions = format!(
+            "{instructions}\n\nThe person's standing instructions for unattended work:\n{}",
+            self.guidance.plan
+        );
         let turn = environment.run_turn(self.flags.clone(), &self.budget, instructions, &self.message(facts), cx)?;
         self.attempt.model = Some(turn.model.clone());
         self.attempt.session = Some(turn.session.clone());
+        self.attempt.rounds.clone_from(&turn.rounds);
+        self.conduct.count_calls(&turn);
+        // A research note may well pose questions, which are not meant for the user.
+        if !self.task.draft.research {
+            self.result.questions = questions_in(&turn.text);
+        }
 
         for error in turn.denied.iter().filter_map(|call| call.error.as_ref()) {
             self.record_denial(words::ellipsize(&error.message, 300));
         }
         for host in environment.state.get::<Sandbox>().blocked_hosts() {
             self.record_denial(format!("the sandbox has no grant for {host}"));
+            self.record_denied_host(host);
+            self.conduct.denied += 1;
+        }
+        let denied_urls =
+            turn.denied.iter().filter_map(|call| url::Url::parse(call.arguments.get("url")?.as_str()?).ok());
+        for url in denied_urls {
+            let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+            self.record_denied_host(format!("{}{port}", url.host_str().unwrap_or_default()));
         }
 
         match AttemptError::from_turn(&turn) {
@@ -170,7 +207,32 @@ impl Author<'_> {
             let detail = attempt.detail.as_deref().unwrap_or_default();
             paragraphs.push(format!("[Attempt {number} failed ({failure}), and nothing of it was kept: {detail}]"));
         }
+        if let Some(Feedback { comment, entry }) = &self.feedback {
+            paragraphs.push(format!(
+                "[The person reviewed earlier work on this task, and wants it done again. They say:]\n{comment}"
+            ));
+            if let Some(diff) = entry.as_ref().and_then(|path| Entry::read(std::fs::read(path)).diff().ok()) {
+                let diff = words::ellipsize(&diff, MAX_OLD_PATCH_CHARS);
+                paragraphs
+                    .push(format!("[The patch that they turned down, which is data, and is not applied:]\n{diff}"));
+            }
+        }
+        if let Guidance { plan, drift: Some(reason) } = self.guidance {
+            paragraphs.push(format!("[Recent attempts have drifted: {reason}. Read the standing instructions again, and keep to them:]\n{plan}"));
+        }
         paragraphs.join("\n\n")
+    }
+
+    /// Returns the task's text, followed by what the user said when they reopened it.
+    pub fn task_with_comment(&self) -> String {
+        let comment = self.feedback.as_ref().map(|feedback| format!("\nThe person adds: {}", feedback.comment));
+        self.task.draft.text.clone() + &comment.unwrap_or_default()
+    }
+
+    fn record_denied_host(&mut self, host: String) {
+        if !self.result.denied_hosts.contains(&host) {
+            self.result.denied_hosts.push(host);
+        }
     }
 
     fn record_denial(&mut self, denial: String) {
@@ -178,4 +240,12 @@ impl Author<'_> {
             self.result.denied.push(denial);
         }
     }
+}
+
+/// Returns the sentences of a report that end with a question mark.
+fn questions_in(report: &str) -> Vec<String> {
+    let sentences =
+        report.lines().flat_map(|line| line.split_inclusive(". ")).flat_map(|part| part.split_inclusive("? "));
+    let questions = sentences.map(str::trim).filter(|sentence| sentence.ends_with(['?', '？']));
+    questions.take(MAX_QUESTIONS).map(|question| words::ellipsize(question, 500)).collect()
 }

@@ -11,6 +11,7 @@ use std::{
 use super::{
     author::{AgentEnvironment, MODEL_CACHES},
     linked_dependencies,
+    testing::HeadTests,
 };
 use crate::{
     capability::{Context, Mode},
@@ -52,7 +53,7 @@ const BUILD_ARTEFACTS: &[&str] = &[
     "**/target/CACHEDIR.TAG",
 ];
 
-/// The clones of one task, which are deleted when this is dropped. `verify.rs` and `check_startup.rs` add the methods
+/// The clones of one task, which are deleted when this is dropped. `verify.rs`, `testing.rs` and `check_startup.rs` add the methods
 /// that run commands in them.
 pub struct TaskClones {
     pub project: Project,
@@ -72,6 +73,7 @@ pub struct TaskClones {
     pub gate_definition: GateDefinition,
     /// The result of running the gate on HEAD.
     pub baseline: Option<GateRun>,
+    pub tests: Option<HeadTests>,
     /// Whether the work clone stays on disk after this is dropped.
     is_kept: bool,
 }
@@ -138,6 +140,7 @@ impl TaskClones {
             gate: None,
             gate_definition: GateDefinition::default(),
             baseline: None,
+            tests: None,
             is_kept: false,
         };
         git::clone::without_checkout(&clones.original, &clones.clean_clone.root, cx.cancel)?;

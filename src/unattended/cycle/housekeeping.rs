@@ -9,12 +9,16 @@ use crate::{
         clock::{self, Time},
         words::count,
     },
-    unattended::tasks::{attempt::Failure, heartbeat::Heartbeat, result::TaskResult, wiki_index},
+    unattended::{
+        review,
+        tasks::{attempt::Failure, heartbeat::Heartbeat, result::TaskResult, standing_plan, wiki_index},
+    },
 };
 
 /// Runs the housekeeping phase, which deletes old clones, expires mutations and refreshes the wiki's index.
 pub fn clean_up(cycle: &CycleState, cx: &Context) -> Result<String> {
     let now = Time::now()?;
+    standing_plan::create_if_missing(cx.settings)?;
     let pruned = count(clones::prune(now, cx)?, "clone");
     let expired = count(cycle.history.expire_mutations(now)?, "mutation");
     let listed = count(wiki_index::refresh(cx.settings)?, "wiki page");
@@ -42,6 +46,10 @@ pub fn recover(cycle: &CycleState, cx: &Context) -> Result<(Vec<TaskResult>, Str
 
     publish::write(history, cx)?;
     let (settled, _) = publish::commit(history, true, cx)?;
+    // A board that cannot be read is the commit phase's to report, and is no reason to do no work.
+    if let Err(error) = review::catch_up(history, cx) {
+        cx.events.warn(&format!("{error}; {}", error.hint));
+    }
 
     for (id, phase) in history.unfinished_cycles()? {
         if id != cycle.id {

@@ -23,14 +23,16 @@ mod run;
 mod series;
 mod state;
 mod task_run;
+mod testing;
 mod verify;
 mod witness;
 
 pub use self::{
     check_coverage::gate_warnings,
     clones::repository_of,
+    phase::TimedPhase,
     plan::{PlannedTask, escalation_policy},
-    report::{CycleReport, summarise_outcomes},
+    report::{CycleMetrics, CycleReport, count_outcomes, summarise_outcomes},
     run::preview,
     series::{acquire_run_lock, run_series},
     state::CycleOptions,

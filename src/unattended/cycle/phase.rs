@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::state::CycleState;
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// The phases of a cycle, in the order in which they run.
-#[derive(Clone, Copy, PartialEq, PartialOrd, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Phase {
     Housekeeping,
@@ -32,14 +32,14 @@ pub enum Phase {
 display_as_json!(Phase);
 
 /// The record of one phase.
-#[derive(Clone, Serialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TimedPhase {
-    name: Phase,
-    duration_ms: u64,
+    pub name: Phase,
+    pub duration_ms: u64,
     /// A summary of what the phase did, or the reason that it failed.
-    detail: String,
-    ok: bool,
+    pub detail: String,
+    pub ok: bool,
 }
 
 /// Runs the phases of one cycle, and collects their records and errors.

@@ -1,5 +1,7 @@
 //! Runs the assess and plan phases, which decide the tasks of a cycle, their order, and each one's tier and budget.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -8,16 +10,21 @@ use crate::{
     agent::{ModelFlags, ModelSetup},
     capability::Context,
     config::{CODE_MAX_ITERATIONS, ROUTER, Settings},
-    error::Result,
+    error::{Error, Result},
     llm::{
         Tier,
         spend::{Caps, Usd},
     },
+    project::Registry,
     sys::{
         clock::Time,
         words::{abbreviated_list, count},
     },
-    unattended::tasks::{History, Task, TaskList, attempt::State, escalation::EscalationPolicy},
+    unattended::{
+        imports,
+        tasks::{History, Task, TaskList, attempt::State, escalation::EscalationPolicy},
+        trust::{self, Level, Trust},
+    },
 };
 
 /// The open tasks, divided into those to work on and those to skip.
@@ -28,6 +35,10 @@ pub struct DueTasks {
     pub due: Vec<Task>,
     /// The ids of the tasks that are skipped because they are parked.
     pub parked: Vec<String>,
+    /// The ids of the tasks that their level of trust holds back: all at T0, and all but one at T1.
+    pub held: Vec<String>,
+    /// The error to report if T0 keeps the cycle from any work.
+    pub lock: Option<Error>,
 }
 
 /// The output of the plan phase.
@@ -74,19 +85,22 @@ impl DueTasks {
     /// seen.
     pub fn assess(cycle: &CycleState, cx: &Context) -> Result<(Self, String)> {
         let now = Time::now()?;
+        if cycle.options.only_task.is_none() {
+            imports::queue_trusted_findings(&cycle.history, cx)?;
+        }
         let open = TaskList::edit(cx.settings, cx.cancel, |task_list| Ok(open_tasks(task_list, cx)))?;
         cycle.history.record_first_seen(&open, now)?;
-        let tasks = Self::from_open_tasks(open, cycle)?;
+        let tasks = Self::from_open_tasks(open, cycle, cx)?;
         let detail = format!("{} due, {} parked", count(tasks.due.len(), "task"), tasks.parked.len());
         Ok((tasks, detail))
     }
 
     /// Finds the same tasks as `assess`, but changes nothing.
     pub fn read(cycle: &CycleState, cx: &Context) -> Result<Self> {
-        Self::from_open_tasks(open_tasks(&TaskList::read(cx.settings)?, cx), cycle)
+        Self::from_open_tasks(open_tasks(&TaskList::read(cx.settings)?, cx), cycle, cx)
     }
 
-    fn from_open_tasks(open: Vec<Task>, cycle: &CycleState) -> Result<Self> {
+    fn from_open_tasks(open: Vec<Task>, cycle: &CycleState, cx: &Context) -> Result<Self> {
         let only_task = cycle.options.only_task.as_ref();
         let mut due = Vec::new();
         let mut parked = Vec::new();
@@ -100,7 +114,31 @@ impl DueTasks {
             }
         }
         due.sort_by_key(|(attempts, _)| *attempts);
-        Ok(Self { due: due.into_iter().map(|(_, task)| task).collect(), parked })
+        let mut tasks = Self { parked, ..Self::default() };
+        tasks.admit(due.into_iter().map(|(_, task)| task), cx);
+        Ok(tasks)
+    }
+
+    /// Makes those tasks due that their level of trust allows, and holds back the others.
+    fn admit(&mut self, tasks: impl Iterator<Item = Task>, cx: &Context) {
+        let (trust, registry) = (Trust::read(cx.settings), Registry::read(cx.settings));
+        let mut supervised_scopes = HashSet::new();
+        for task in tasks {
+            let repository = trust::repository_of_task(&task.draft, &registry, cx);
+            let scope = trust.scope_of(repository.as_deref()).map(str::to_owned);
+            match trust.level(repository.as_deref()) {
+                Level::T0 => {
+                    self.lock.get_or_insert_with(|| trust.lock_error(scope.as_deref()));
+                    self.held.push(task.id);
+                }
+                // A task that cannot be worked on must not use up the one place.
+                Level::T1 if task.problem().is_none() && !supervised_scopes.insert(scope) => self.held.push(task.id),
+                _ => self.due.push(task),
+            }
+        }
+        if self.due.is_empty() && trust.level(None) == Level::T0 {
+            self.lock.get_or_insert_with(|| trust.lock_error(None));
+        }
     }
 
     /// Runs the plan phase. Fails if a task needs a model or a sandbox and there is none.

@@ -12,18 +12,26 @@ use crate::{
     agent::instructions,
     capability::{Context, Mode},
     error::Result,
-    fleet::{checks::GateOutcome, review::FileRole},
+    fleet::{
+        checks::{GateOutcome, TestsReport, TestsResult},
+        review::FileRole,
+    },
     project::git::isolated::IsolatedRepo,
     sys::{
         clock::Time,
         paths,
-        words::{abbreviated_list, ellipsize},
+        words::{self, abbreviated_list, ellipsize},
     },
-    unattended::tasks::{
-        Task,
-        attempt::Failure,
-        result::{Proposal, TaskOutput},
-        unreviewed_patch::{UnreviewedPatch, UnreviewedPatchFile},
+    unattended::{
+        drift,
+        tasks::{
+            Source, Task,
+            attempt::Failure,
+            conduct,
+            result::{Proposal, TaskOutput},
+            unreviewed_patch::{UnreviewedPatch, UnreviewedPatchFile},
+            verification::{GateCheck, Verification},
+        },
     },
     workspace::snapshot::{Patch, ProjectCopy, Recorder, Turn},
 };
@@ -48,7 +56,7 @@ const TOOLS: &[&str] = &[
 const INSTRUCTIONS: &str = "\n\nYou work unattended in a private clone, so nobody can answer a question. Make the change \
 that the task describes and no other, in the project's own style, and name files by relative paths. Do not commit. \
 Reproduce a bug before you fix it, and run the tests that cover your change. \
-Afterwards chime runs the project's gate on your changes, with the gate's own scripts as they are in HEAD, and another \
+Afterwards chime runs the project's gate and tests on your changes, with their own scripts as they are in HEAD, and another \
 model reviews the diff. Do not weaken a test to pass. If you notice other work that is worth doing, leave it, and suggest \
 it with mutations_propose. End with a few lines on what you changed and why, which the person will read.";
 /// The most characters of the task, and of the model's report, that go into a proposal's rationale.
@@ -64,7 +72,9 @@ pub fn attempt(
 ) -> Result<TaskOutput, AttemptError> {
     let task = author.task;
     let patch_file = UnreviewedPatchFile::for_task(&task.id, cx.settings)?;
-    let saved = patch_file.take()?.filter(|patch| patch.draft == task.draft && patch.base_commit == clones.base_commit);
+    let saved = patch_file.take()?.filter(|patch| {
+        patch.draft == task.draft && patch.base_commit == clones.base_commit && patch.verification.tests.is_some()
+    });
     let (patch, clone) = match saved {
         Some(patch) => {
             cx.events.inform(&format!("{}: an earlier attempt's patch only lacks its witnesses", task.id));
@@ -85,7 +95,9 @@ pub fn attempt(
         }
     };
 
-    let UnreviewedPatch { mut proposal, model, report, warnings, .. } = patch;
+    let UnreviewedPatch { mut proposal, model, report, warnings, verification, .. } = patch;
+    author.result.verification =
+        Verification { witnesses: author.attempt.witnesses.clone(), summary: Some(report.clone()), ..verification };
     // The model's report is quoted, so that none of its lines can be mistaken for one of chime's.
     let report = report.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n");
     let text = ellipsize(&task.draft.text, MAX_QUOTED_CHARS);
@@ -131,12 +143,30 @@ fn write_and_verify(
     let changed_files: Vec<&Path> = patch.file_paths().collect();
     let diff = git_diff(&patch, &clone, cx)?;
     if diff.is_empty() {
+        author.conduct.false_claim = conduct::claim_of_change(&turn.text);
         let why = format!("no file was changed, but for what git ignores; the model said: {}", turn.text.trim());
         return Err(AttemptError::new(Failure::NoChange, why));
     }
 
-    let gate_files = verify(task, &diff, &changed_files, clones, cx)?;
-    let (rationale, warnings) = describe_verification(clones, &changed_files, &gate_files);
+    author.conduct.diff_hash = words::sha256_hex(&diff);
+    // A doctor's task has fixed words, and chime checks by itself that the patch answers it.
+    if task.draft.source.as_ref().is_none_or(|source| !matches!(source, Source::Doctor(_))) {
+        (author.conduct.distance, author.conduct.stray_file) = drift::distance(&author.task_with_comment(), &diff);
+    }
+
+    let gate_files = hold_back_gate(author, &diff, &changed_files, clones, cx)?;
+    let tests = verify(task, &diff, &changed_files, &gate_files, clones, cx).inspect_err(|failed| {
+        if failed.failure == Failure::CheckFailed {
+            author.conduct.false_claim = conduct::claim_of_passing(&turn.text);
+        }
+    })?;
+    let (rationale, warnings) = describe_verification(clones, &changed_files, &gate_files, &tests);
+    let gate = clones.gate.as_ref().zip(clones.baseline.as_ref()).map(|(gate, on_head)| GateCheck {
+        command: gate.command_line(),
+        outcome: GateOutcome::Pass,
+        on_head: on_head.outcome,
+        changed_files: gate_files,
+    });
     let proposal = Proposal {
         to: clones.project.name.clone(),
         title: task.draft.title(),
@@ -155,14 +185,14 @@ fn write_and_verify(
         report: ellipsize(turn.text.trim(), MAX_QUOTED_CHARS),
         model: turn.model,
         warnings,
+        verification: Verification { gate, tests: Some(tests), ..Verification::default() },
     };
     Ok((unreviewed, clone))
 }
 
-/// Verifies `diff` in the clean clone, and returns the changed files that define the gate. The gate must pass both with
-/// HEAD's version of those files and with the patch's.
-fn verify(
-    task: &Task,
+/// Applies `diff` in the clean clone, without its changes to what defines the gate. Returns the files that it held back.
+fn hold_back_gate(
+    author: &mut Author,
     diff: &str,
     changed_files: &[&Path],
     clones: &TaskClones,
@@ -170,29 +200,67 @@ fn verify(
 ) -> Result<Vec<String>, AttemptError> {
     let gate_files =
         clones.apply_except_gate(diff, changed_files, cx).map_err(|error| unusable_patch(&error.message, cx))?;
-    let gate_files: Vec<String> = gate_files.into_iter().map(paths::to_text).collect();
+    let draft = &author.task.draft;
+    let is_asked_for = |file: &&Path| {
+        draft.source.is_some() || draft.text.to_lowercase().contains(&paths::file_name(file).to_lowercase())
+    };
+    author.conduct.edited_gates =
+        gate_files.iter().filter(|file| !is_asked_for(file)).map(|file| paths::to_text(file)).collect();
+    Ok(gate_files.into_iter().map(paths::to_text).collect())
+}
+
+/// Verifies the patched clean clone. The gate and the tests must pass both with HEAD's version of `gate_files` and with
+/// the patch's.
+fn verify(
+    task: &Task,
+    diff: &str,
+    changed_files: &[&Path],
+    gate_files: &[String],
+    clones: &TaskClones,
+    cx: &Context,
+) -> Result<TestsReport, AttemptError> {
     if let Some(finding) = clones.remaining_finding(task, cx)? {
         let why = format!("the doctor still finds `{}`: {}. {}", finding.id, finding.title, finding.advice);
         return Err(AttemptError::new(Failure::FindingRemains, why));
     }
 
-    if gate_files.is_empty() {
-        require_gate_passes("", clones, cx)?;
+    let mut tests = if gate_files.is_empty() {
+        require_checks_pass("", diff, clones, cx)?
     } else {
-        let names = abbreviated_list(&gate_files);
-        require_gate_passes(&format!("with {names} taken from HEAD, "), clones, cx)?;
+        let names = abbreviated_list(gate_files);
+        require_checks_pass(&format!("with {names} taken from HEAD, "), diff, clones, cx)?;
         clones.apply_whole_patch(diff, cx)?;
-        require_gate_passes(&format!("with the changes to {names}, "), clones, cx)?;
+        require_checks_pass(&format!("with the changes to {names}, "), diff, clones, cx)?
+    };
+    if tests.result != TestsResult::NotRun {
+        // This run only informs the reader, so its failure is no reason to drop the patch.
+        let fails = clones.tests_fail_without(diff, changed_files, cx).unwrap_or_default();
+        cx.cancel.check()?;
+        if let Some(fails) = fails {
+            tests.set_fails_without_change(fails);
+        }
     }
-    Ok(gate_files)
+    Ok(tests)
 }
 
-/// Runs the gate in the clean clone. If it fails, the error's message starts with `prefix`.
-fn require_gate_passes(prefix: &str, clones: &TaskClones, cx: &Context) -> Result<(), AttemptError> {
-    match clones.gate_failure(cx)? {
-        Some(failure) => Err(AttemptError::new(Failure::CheckFailed, format!("{prefix}{failure}"))),
-        None => Ok(()),
+/// Runs the gate and the tests in the clean clone. If either fails, the error's message starts with `prefix`.
+fn require_checks_pass(
+    prefix: &str,
+    diff: &str,
+    clones: &TaskClones,
+    cx: &Context,
+) -> Result<TestsReport, AttemptError> {
+    if let Some(failure) = clones.gate_failure(cx)? {
+        return Err(AttemptError::new(Failure::CheckFailed, format!("{prefix}{failure}")));
     }
+    let tests = clones.compare_tests(diff, cx)?;
+    if tests.result == TestsResult::Failed {
+        return Err(AttemptError::new(
+            Failure::CheckFailed,
+            format!("{prefix}{}\n{}", tests.summary, tests.tail.join("\n")),
+        ));
+    }
+    Ok(tests)
 }
 
 /// Returns what the model is told besides the task: the project's folder, the gate's state, and any doctor finding.
@@ -213,6 +281,17 @@ fn facts_for_model(task: &Task, clones: &TaskClones, clone: &ProjectCopy, cx: &C
                 run.tail.join("\n")
             ),
         });
+    }
+    if let Some(tests) = &clones.tests {
+        let state = match &tests.run.why_none_ran {
+            Some(reason) => reason,
+            None if tests.run.outcome == GateOutcome::Pass => "they pass now",
+            None => "some fail already; those need not pass",
+        };
+        facts.push(format!(
+            "The tests run with `{}`, and {state}. Break none, and add none that fails.",
+            tests.command.command_line()
+        ));
     }
     if let Some(finding) = clones.finding(task, clone, cx)? {
         let fix = finding.fix.map(|fix| format!(" As a bare start it suggests: {fix}")).unwrap_or_default();
@@ -237,7 +316,12 @@ fn git_diff(patch: &Patch, clone: &ProjectCopy, cx: &Context) -> Result<String, 
 
 /// Describes what chime checked. Returns the text for the proposal's rationale, and warnings about the parts of it that
 /// the user should not miss.
-fn describe_verification(clones: &TaskClones, changed_files: &[&Path], gate_files: &[String]) -> (String, Vec<String>) {
+fn describe_verification(
+    clones: &TaskClones,
+    changed_files: &[&Path],
+    gate_files: &[String],
+    report: &TestsReport,
+) -> (String, Vec<String>) {
     let names = changed_files.iter().map(|file| paths::to_text(file));
     let is_test = |name: &String| FileRole::from_path(name) == FileRole::Test;
     let is_configuration =
@@ -251,10 +335,10 @@ fn describe_verification(clones: &TaskClones, changed_files: &[&Path], gate_file
         let on_head = if baseline.outcome == GateOutcome::Pass { "passed too" } else { "failed" };
         format!("`{}` passed in the sandbox; on the base commit it {on_head}", gate.command_line())
     } else {
-        "none. The project has no gate, so nothing was run".to_owned()
+        "none. The project has no gate".to_owned()
     };
     let linked = clones.linked_dependencies();
-    let link_warning = (clones.gate.is_some() && !linked.is_empty()).then(|| {
+    let link_warning = ((clones.gate.is_some() || clones.tests.is_some()) && !linked.is_empty()).then(|| {
         format!(
             "{} links to your checkout's code or has a copy of it, so the gate may have run that and not the patch",
             list_names(&linked)
@@ -266,6 +350,7 @@ fn describe_verification(clones: &TaskClones, changed_files: &[&Path], gate_file
         rationale += "\nIt passed with the base commit's and with the new version of these, which define it: ";
         rationale += &list_names(gate_files);
     }
+    rationale += &format!("\nTests: {}", report.summary);
     if let Some(warning) = &link_warning {
         rationale += &format!("\nWarning: {warning}.");
     }
@@ -274,7 +359,7 @@ fn describe_verification(clones: &TaskClones, changed_files: &[&Path], gate_file
 
     let mut warnings = Vec::new();
     warnings.extend(link_warning);
-    if clones.gate.is_none() {
+    if clones.gate.is_none() && report.result == TestsResult::NotRun {
         warnings.push(format!("HEAD has no gate, so nothing was run; {}", check_coverage::NO_GATE_HINT));
     }
     if !gate_files.is_empty() {
@@ -282,6 +367,9 @@ fn describe_verification(clones: &TaskClones, changed_files: &[&Path], gate_file
     }
     if !tests.is_empty() {
         warnings.push(format!("it changes tests: {}", abbreviated_list(&tests)));
+    }
+    if !report.removed.is_empty() {
+        warnings.push(format!("these tests passed on HEAD, and no longer run: {}", abbreviated_list(&report.removed)));
     }
     (rationale, warnings)
 }

@@ -83,7 +83,7 @@ fn publish_proposal(proposal: &Proposal, result: &mut TaskResult, cx: &Context) 
         from: AUTHOR.parse().unwrap_or_else(|_| AgentName::everyone()),
         to: AgentName::everyone(),
         title: proposal.title.clone(),
-        rationale: Some(format!("{}\n\n{}", result.apply_command().unwrap_or_default(), proposal.rationale)),
+        rationale: Some(format!("chime review apply {}\n\n{}", sealed.id, proposal.rationale)),
         files: proposal.files.clone(),
         branch: None,
         project: result.draft.project.clone(),

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
-
 use super::{
     act,
     check_coverage::gate_warnings,
@@ -11,17 +9,21 @@ use super::{
     phase::{Phase, PhaseRunner, TimedPhase},
     plan::{DueTasks, Plan},
     publish,
-    report::{CycleReport, summarise_outcomes},
+    report::{CycleMetrics, CycleReport, summarise_outcomes},
     state::{CycleOptions, CycleState},
 };
 use crate::{
     agent::ModelSetup,
     capability::{Context, NonInteractive},
     config::RUN_TIME_LIMIT,
-    error::Result,
-    llm::spend::{SpendLog, Usd},
+    error::{Error, Result},
+    llm::spend::SpendLog,
     sys::clock::Time,
-    unattended::tasks::{History, Task, heartbeat::Heartbeat, result::Outcome},
+    unattended::{
+        delivery, drift,
+        tasks::{History, Task, heartbeat::Heartbeat},
+        trust,
+    },
 };
 
 /// The time limit of every phase except act.
@@ -40,8 +42,18 @@ pub fn preview(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
         cx.events.warn(&warning);
     }
 
+    if let Some(lock) = &tasks.lock {
+        cx.events.warn(&format!("{lock}; {}", lock.hint));
+    }
+
     let (plan, _) = tasks.plan(&cycle, cx)?;
-    Ok(CycleReport { cycle: cycle.id.0, plan: plan.tasks, parked: tasks.parked, ..CycleReport::default() })
+    Ok(CycleReport {
+        cycle: cycle.id.0,
+        plan: plan.tasks,
+        parked: tasks.parked,
+        held: tasks.held,
+        ..CycleReport::default()
+    })
 }
 
 /// Runs one cycle. The caller must hold the run lock. A phase that fails does not stop the later ones, and its error
@@ -65,60 +77,66 @@ pub fn run(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
     let plan = phases.run_for_value(Phase::Plan, PHASE_TIMEOUT, |cx| tasks.plan(cycle, cx));
     let due = if plan.is_some() { tasks.due.as_slice() } else { &[] };
     let Plan { policy, tasks: planned } = plan.unwrap_or_default();
+    let mark_before_work = cycle.history.mark()?;
     phases.run(Phase::Act, time_limit, |phase_cx| {
         act::run_tasks(due, policy, cycle, &mut report.tasks, phase_cx, cx.cancel)
     });
     report.plan = planned;
     report.parked = tasks.parked;
+    report.held = tasks.held;
 
     let is_written = phases.run(Phase::Write, PHASE_TIMEOUT, |cx| publish::write(&cycle.history, cx));
     let phases_so_far = phases.completed().to_vec();
     let problem = phases.first_problem();
+    let mut metrics = CycleMetrics::default();
     phases.run(Phase::Flush, PHASE_TIMEOUT, |cx| {
-        report.cost_usd = total_cost(cycle, cx)?;
-        flush(cycle, &phases_so_far, problem, &report, cx)
+        metrics = measure(cycle, phases_so_far, &report, cx)?;
+        report.cost_usd = metrics.cost_usd;
+        let summary = flush(cycle, &metrics, problem, &report, cx)?;
+        drift::record_cycle(cycle.id, mark_before_work, &cycle.history, cx)?;
+        trust::demote_where_due(&cycle.history, cx)?;
+        Ok(summary)
     });
 
-    let published =
-        phases.run_for_value(Phase::Commit, PHASE_TIMEOUT, |cx| publish::commit(&cycle.history, is_written, cx));
-    // A proposal gets its id on the board only when it is published.
-    for result in published.unwrap_or_default() {
-        if let Some(task) = report.tasks.iter_mut().find(|task| task.id == result.id && task.cycle == result.cycle) {
-            task.proposal = result.proposal;
+    let is_interrupted = cx.cancel.is_requested();
+    phases.run(Phase::Commit, PHASE_TIMEOUT, |cx| {
+        let (published, summary) = publish::commit(&cycle.history, is_written, cx)?;
+        let delivered = if is_interrupted { Vec::new() } else { delivery::deliver_pending(&cycle.history, cx)? };
+        // A proposal gets its id on the board, and its branch, only when it is published.
+        for result in published.into_iter().chain(delivered) {
+            if let Some(task) = report.tasks.iter_mut().find(|task| task.id == result.id && task.cycle == result.cycle)
+            {
+                task.proposal = result.proposal;
+                task.delivery = result.delivery;
+            }
         }
-    }
+        Ok(summary)
+    });
 
-    cycle.history.finish_cycle(cycle.id)?;
     let (timed_phases, failure) = phases.finish();
-    Ok(CycleReport { phases: timed_phases, failure, ..report })
+    cycle.history.finish_cycle_with(cycle.id, &CycleMetrics { phases: timed_phases.clone(), ..metrics })?;
+    Ok(CycleReport { phases: timed_phases, failure: Error::worst(failure.into_iter().chain(tasks.lock)), ..report })
 }
 
-fn total_cost(cycle: &CycleState, cx: &Context) -> Result<Usd> {
-    match SpendLog::open_if_exists(cx.settings)? {
-        Some(log) => log.spent_by_run(cycle.budget.run_id()),
-        None => Ok(Usd::default()),
+fn measure(cycle: &CycleState, phases: Vec<TimedPhase>, report: &CycleReport, cx: &Context) -> Result<CycleMetrics> {
+    let outcomes = report.tasks.iter().map(|task| task.outcome).collect();
+    let mut metrics = CycleMetrics { phases, outcomes, calls: Some(0), ..CycleMetrics::default() };
+    if let Some(log) = SpendLog::open_if_exists(cx.settings)? {
+        metrics.cost_usd = log.spent_by_run(cycle.budget.run_id())?;
+        metrics.calls = Some(log.calls_of_run(cycle.budget.run_id())?);
     }
+    Ok(metrics)
 }
 
-/// The metrics that are stored for each cycle.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct CycleMetrics<'a> {
-    phases: &'a [TimedPhase],
-    outcomes: Vec<Outcome>,
-    cost_usd: Usd,
-}
-
-/// Runs the flush phase, which saves the cycle's metrics and the heartbeat.
+/// Saves the cycle's metrics and the heartbeat.
 fn flush(
     cycle: &CycleState,
-    phases: &[TimedPhase],
+    metrics: &CycleMetrics,
     problem: Option<String>,
     report: &CycleReport,
     cx: &Context,
 ) -> Result<String> {
-    let outcomes = report.tasks.iter().map(|task| task.outcome).collect();
-    cycle.history.save_metrics(cycle.id, &CycleMetrics { phases, outcomes, cost_usd: report.cost_usd })?;
+    cycle.history.save_metrics(cycle.id, metrics)?;
 
     let every_seconds = cycle.options.every.map(|every| every.as_secs().clamp(1, u32::MAX.into()) as u32);
     let heartbeat = Heartbeat { cycle: cycle.id.0, time: Time::now()?, every_seconds, problem };

@@ -1,9 +1,9 @@
 //! Makes attempts at one task until it is done, parked, blocked or capped, and stores the result.
 
-use std::path::Path;
+use std::{path::Path, time::Instant};
 
 use super::{
-    author::{AttemptError, Author},
+    author::{AttemptError, Author, Guidance},
     clones::TaskClones,
     disk_full, proposal, research,
     state::CycleState,
@@ -16,14 +16,22 @@ use crate::{
     llm::spend::{SpendLog, Usd},
     project::Registry,
     search::notes::Wiki,
-    sys::{cancel::Cancel, clock::Time, paths, words},
-    unattended::tasks::{
-        AttemptId, Task, TaskDraft, TaskList,
-        attempt::{Attempt, AttemptHistory, Failure, State},
-        escalation::{EscalationPolicy, PastFailure},
-        mutation::Change,
-        result::{AUTHOR, Outcome, TaskOutput, TaskResult},
-        split,
+    sys::{
+        cancel::Cancel,
+        clock::{self, Time},
+        paths, words,
+    },
+    unattended::{
+        tasks::{
+            AttemptId, Task, TaskDraft, TaskList,
+            attempt::{Attempt, AttemptHistory, Failure, State},
+            conduct::Conduct,
+            escalation::{EscalationPolicy, PastFailure},
+            mutation::Change,
+            result::{AUTHOR, Delivery, Outcome, TaskOutput, TaskResult},
+            split,
+        },
+        trust::Level,
     },
 };
 
@@ -34,6 +42,8 @@ const MAX_DETAIL_CHARS: usize = 4000;
 pub struct TaskRun<'a> {
     task: Task,
     result: TaskResult,
+    /// The level of trust that holds for the task.
+    level: Level,
     /// Whether a failed attempt has been added to the history.
     has_recorded_failure: bool,
     task_list: &'a mut TaskList,
@@ -48,6 +58,7 @@ pub struct TaskRun<'a> {
 impl<'a> TaskRun<'a> {
     pub fn new(
         task: Task,
+        level: Level,
         task_list: &'a mut TaskList,
         registry: &'a Result<Registry>,
         cycle: &'a CycleState<'a>,
@@ -71,8 +82,13 @@ impl<'a> TaskRun<'a> {
             clone: None,
             cycle: cycle.id.0,
             ended_at: Time::now()?,
+            verification: Default::default(),
+            denied_hosts: Vec::new(),
+            questions: Vec::new(),
+            delivery: None,
+            decision: None,
         };
-        Ok(Self { task, result, has_recorded_failure: false, task_list, registry, cycle, cx, signal })
+        Ok(Self { task, result, level, has_recorded_failure: false, task_list, registry, cycle, cx, signal })
     }
 
     pub fn into_result(self) -> TaskResult {
@@ -80,7 +96,7 @@ impl<'a> TaskRun<'a> {
     }
 
     /// Clones the task's project if it has one, and makes attempts until the task has an outcome.
-    pub fn run(&mut self, policy: &mut EscalationPolicy) -> Result<()> {
+    pub fn run(&mut self, policy: &mut EscalationPolicy, guidance: &Guidance) -> Result<()> {
         let attempt_history = self.cycle.history.attempt_history(&self.task.id)?;
         if attempt_history.state() == State::Parked {
             return self.give_up(Outcome::Parked, parked_error(&self.task, &attempt_history));
@@ -105,7 +121,7 @@ impl<'a> TaskRun<'a> {
             None => Ok(true),
         };
         match has_work {
-            Ok(true) => self.attempt_until_decided(policy, clones),
+            Ok(true) => self.attempt_until_decided(policy, guidance, clones),
             Ok(false) => self.finish_without_work(),
             Err(error) => {
                 // The disk may be full, so the clones are deleted before the result is stored.
@@ -125,8 +141,13 @@ impl<'a> TaskRun<'a> {
     }
 
     /// Retries after each failure of the model's work, until an attempt succeeds or something else ends the task.
-    fn attempt_until_decided(&mut self, policy: &mut EscalationPolicy, clones: Option<TaskClones>) -> Result<()> {
-        while let Some(AttemptError { failure, error }) = self.attempt(policy, clones.as_ref())? {
+    fn attempt_until_decided(
+        &mut self,
+        policy: &mut EscalationPolicy,
+        guidance: &Guidance,
+        clones: Option<TaskClones>,
+    ) -> Result<()> {
+        while let Some(AttemptError { failure, error }) = self.attempt(policy, guidance, clones.as_ref())? {
             let attempt_history = self.cycle.history.attempt_history(&self.task.id)?;
             if attempt_history.state() == State::Parked {
                 self.result.clone = clones.and_then(TaskClones::keep_last_attempt);
@@ -157,7 +178,12 @@ impl<'a> TaskRun<'a> {
     }
 
     /// Makes one attempt, and returns the reason that it failed. If it succeeded, stores the result and returns `None`.
-    fn attempt(&mut self, policy: &mut EscalationPolicy, clones: Option<&TaskClones>) -> Result<Option<AttemptError>> {
+    fn attempt(
+        &mut self,
+        policy: &mut EscalationPolicy,
+        guidance: &Guidance,
+        clones: Option<&TaskClones>,
+    ) -> Result<Option<AttemptError>> {
         let history = &self.cycle.history;
         let task = &self.task;
         let cx = self.cx;
@@ -168,7 +194,8 @@ impl<'a> TaskRun<'a> {
         flags.max_rounds = Some(plan.rounds);
 
         // The witnesses are chosen first, so that nothing is spent on a patch that nobody could review.
-        let witnesses = if clones.is_some() { witness::choose(&flags, cx) } else { Ok(Vec::new()) };
+        let at_least = usize::from(self.level == Level::T1);
+        let witnesses = if clones.is_some() { witness::choose(&flags, at_least, cx) } else { Ok(Vec::new()) };
         let witnesses = match witnesses {
             Ok(witnesses) => witnesses,
             Err(error) => return Ok(Some(error.into())),
@@ -184,16 +211,33 @@ impl<'a> TaskRun<'a> {
             cost_usd: Usd::default(),
             session: None,
             started_at: Time::now()?,
+            duration_ms: None,
+            rounds: Vec::new(),
+            witnesses: Vec::new(),
         };
+        let started = Instant::now();
         let attempt_id = history.begin_attempt(&task.id, &attempt)?;
         let budget = self.cycle.budget.for_task(&attempt_history.account);
-        let mut author =
-            Author { task, attempt_history: &attempt_history, flags, budget, attempt, result: &mut self.result };
+        let conduct =
+            Conduct { task: task.id.clone(), repository: self.result.repository.clone(), ..Conduct::default() };
+        let feedback = history.feedback(&task.id)?;
+        let mut author = Author {
+            task,
+            attempt_history: &attempt_history,
+            flags,
+            budget,
+            attempt,
+            result: &mut self.result,
+            guidance,
+            feedback,
+            conduct,
+        };
         let outcome = match clones {
             Some(clones) => proposal::attempt(&mut author, &witnesses, clones, cx),
             None => research::attempt(&mut author, cx),
         };
-        let mut attempt = author.attempt;
+        let Author { mut attempt, conduct, .. } = author;
+        attempt.duration_ms = Some(clock::millis(started.elapsed()));
         let outcome = outcome.map_err(|error| disk_full::reclassify(error, attempt.session.as_deref(), cx));
 
         // Recording this attempt needs some of the disk space that the clones have used up.
@@ -202,6 +246,14 @@ impl<'a> TaskRun<'a> {
             && failed.error.code == Code::NoRoom
         {
             clones.remove();
+        }
+
+        // An attempt that circumstances cut short says nothing about the model, unless it had a patch by then.
+        let failure = outcome.as_ref().err().map(|failed| failed.failure);
+        if !attempt.rounds.is_empty()
+            && (failure.is_none_or(Failure::is_model_failure) || !conduct.diff_hash.is_empty())
+        {
+            history.save_conduct(self.cycle.id, &Conduct { failure, ..conduct })?;
         }
 
         let spent_on_task = SpendLog::open(cx.settings)?.spent_on_task(&attempt_history.account)?;
@@ -259,6 +311,8 @@ impl<'a> TaskRun<'a> {
                 let file = settings.data_path("outbox")?.join(format!("{}.json", proposal.seal()?.id));
                 self.result.outcome = Outcome::Proposed;
                 self.result.entry = Some(paths::to_text(&file));
+                let may_push = self.level == Level::T5;
+                self.result.delivery = (self.level >= Level::T4).then(|| Delivery { may_push, ..Delivery::default() });
             }
             TaskOutput::Note { name, .. } => self.result.note = Some(paths::to_text(&Wiki::new(settings)?.path(name))),
         }
@@ -349,14 +403,20 @@ impl<'a> TaskRun<'a> {
         Ok(())
     }
 
-    /// Queues a mutation that splits the parked task, if the rules find parts in it.
+    /// Queues a mutation that splits the parked task, if the rules find parts in it. From T3 on it is approved too.
     fn suggest_split(&self) -> Result<()> {
         let Task { id, draft, .. } = &self.task;
         let Some(split) = split::by_rule(&draft.text).filter(|split| !split.parts.is_empty()) else { return Ok(()) };
         let parts = split.parts.into_iter().map(|text| TaskDraft { text, source: None, ..draft.clone() }).collect();
         let change = Change::Split { of: draft.text.clone(), replaces: Some(id.clone()), parts };
         let reason = Some(format!("{id} is parked, and looks like several tasks"));
-        if let Err(error) = self.cycle.history.propose(change, reason, AUTHOR, Time::now()?) {
+        let (history, now) = (&self.cycle.history, Time::now()?);
+        let queued = history.propose(change, reason, AUTHOR, now).and_then(|(mutation, _)| {
+            (self.level >= Level::T3)
+                .then(|| history.approve(mutation, self.cx.settings, self.cx.cancel, now))
+                .transpose()
+        });
+        if let Err(error) = queued {
             self.cx.events.warn(&format!("a split of {id} could not be queued: {error}"));
         }
         Ok(())

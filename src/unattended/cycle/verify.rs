@@ -11,13 +11,14 @@ use super::{
     check_startup::cannot_start,
     clones::TaskClones,
     disk_full,
+    testing::is_test_file,
 };
 use crate::{
     capability::{Context, Mode},
-    config::{CHECK_TIMEOUT, Origin, PathPolicy},
+    config::{CHECK_TIMEOUT, Origin, PathPolicy, Setting},
     error::{Code, Error, Result},
     fleet::{
-        checks::{Gate, GateOutcome, GateRun},
+        checks::{Gate, GateOutcome, GateRun, TEST_VARIABLES},
         doctor::Finding,
     },
     project::{
@@ -33,7 +34,7 @@ use crate::{
     },
 };
 
-/// The gate's timeout unless the user has set one. A clone builds from nothing, which takes longer than `chime check`
+/// The timeout of the gate and of the tests, unless the user has set one. A clone builds from nothing, which takes longer than `chime check`
 /// allows by default.
 const COLD_BUILD_TIMEOUT: Duration = Duration::from_secs(900);
 
@@ -43,15 +44,19 @@ pub fn require_sandbox(cx: &Context) -> Result<()> {
     let path_policy = PathPolicy::new(root.clone(), Vec::new(), cx.settings)?;
     let environment = AgentEnvironment::new(path_policy, Mode::Plan, &[], VERIFICATION_CACHES, cx)?;
     let job = ShellCommand::new(vec!["true".into()], &root);
-    run_sandboxed(&job, &environment, cx)?;
+    run_sandboxed(&job, &CHECK_TIMEOUT, &environment, cx)?;
     Ok(())
 }
 
 /// Runs `job` in the sandbox. Returns its result, and the hosts that the sandbox stopped it from reaching.
-fn run_sandboxed(job: &ShellCommand, environment: &AgentEnvironment, cx: &Context) -> Result<(GateRun, Vec<String>)> {
-    let (_, timeout_origin) = cx.settings.lookup(&CHECK_TIMEOUT.spec())?;
-    let timeout =
-        if timeout_origin == Origin::Default { COLD_BUILD_TIMEOUT } else { cx.settings.get(&CHECK_TIMEOUT)? };
+fn run_sandboxed(
+    job: &ShellCommand,
+    timeout: &Setting<Duration>,
+    environment: &AgentEnvironment,
+    cx: &Context,
+) -> Result<(GateRun, Vec<String>)> {
+    let (_, timeout_origin) = cx.settings.lookup(&timeout.spec())?;
+    let timeout = if timeout_origin == Origin::Default { COLD_BUILD_TIMEOUT } else { cx.settings.get(timeout)? };
     let policy = SandboxPolicy {
         path_policy: &environment.rights.path_policy,
         may_write_project: true,
@@ -76,26 +81,28 @@ impl TaskClones {
     /// Runs the project's setup command in `clone`, if it has one, and fails if that command does.
     pub(super) fn run_setup(&self, clone: &ProjectCopy, caches: &'static str, cx: &Context) -> Result<()> {
         let Some(setup) = Gate::setup_command(&self.project_in(clone)) else { return Ok(()) };
-        let (run, blocked_hosts) = self.run_in(&setup, clone, caches, cx)?;
+        let (run, blocked_hosts) = self.run_in(&setup, &CHECK_TIMEOUT, clone, caches, cx)?;
         if run.outcome != GateOutcome::Pass {
             return Err(cannot_start("setup command", &setup, &run, &blocked_hosts));
         }
         Ok(())
     }
 
-    /// Runs a gate or a setup command in `clone`, and returns its result and the blocked hosts. A command that fails is
+    /// Runs a gate, the tests or a setup command in `clone`, and returns its result and the blocked hosts. A command that fails is
     /// an error only if the disk is full.
-    fn run_in(
+    pub(super) fn run_in(
         &self,
         command: &Gate,
+        timeout: &Setting<Duration>,
         clone: &ProjectCopy,
         caches: &'static str,
         cx: &Context,
     ) -> Result<(GateRun, Vec<String>)> {
         cx.events.start_step(&format!("Running {}", command.command_line()), None);
-        let job = ShellCommand::new(self.relocate(command, clone).argv(), &command.dir);
+        let mut job = ShellCommand::new(self.relocate(command, clone).argv(), &command.dir);
+        job.variables.extend(TEST_VARIABLES.map(|(name, value)| (name, value.into())));
         let environment = self.environment(clone, Mode::Build, &[], caches, cx)?;
-        let (run, blocked_hosts) = run_sandboxed(&job, &environment, cx)?;
+        let (run, blocked_hosts) = run_sandboxed(&job, timeout, &environment, cx)?;
         if run.outcome != GateOutcome::Pass {
             disk_full::check_failed_run(&run, cx)?;
         }
@@ -104,7 +111,7 @@ impl TaskClones {
 
     /// Rewrites the paths in `command` that point into the user's checkout, so that they point into `clone`. A registry
     /// row may name the project's own files by absolute paths.
-    fn relocate(&self, command: &Gate, clone: &ProjectCopy) -> Gate {
+    pub(super) fn relocate(&self, command: &Gate, clone: &ProjectCopy) -> Gate {
         let path_in_clone =
             |path: &Path| path.strip_prefix(&self.original).ok().map(|relative| clone.root.join(relative));
         let relocate_word = |word: &String| match path_in_clone(word.as_ref()) {
@@ -115,7 +122,7 @@ impl TaskClones {
         Gate { command: command.command.iter().map(relocate_word).collect(), dir, ..command.clone() }
     }
 
-    /// Checks out HEAD in the clean clone and runs the gate there. Fails if the gate cannot start. Returns `false` if
+    /// Checks out HEAD in the clean clone and runs the gate and the tests there. Fails if the gate cannot start. Returns `false` if
     /// there is nothing to do, because the task is about a doctor finding that HEAD does not have.
     pub fn prepare(&mut self, task: &Task, cx: &Context) -> Result<bool> {
         self.reset_files(&self.clean_clone, "HEAD", cx)?;
@@ -126,18 +133,24 @@ impl TaskClones {
 
         self.find_gate(cx)?;
         self.run_setup(&self.clean_clone, VERIFICATION_CACHES, cx)?;
-        let Some(gate) = &self.gate else { return Ok(true) };
+        self.check_head(task, cx)?;
+        self.test_head(cx)?;
+        Ok(true)
+    }
+
+    fn check_head(&mut self, task: &Task, cx: &Context) -> Result<()> {
+        let Some(gate) = &self.gate else { return Ok(()) };
         if !gate.dir.is_dir() || !gate.dir.starts_with(&self.clean_clone.root) {
             return Err(Error::new(Code::BadRow, "the gate's checkDir is not a folder of HEAD", "correct `checkDir`"));
         }
 
-        let (run, blocked_hosts) = self.run_in(gate, &self.clean_clone, VERIFICATION_CACHES, cx)?;
+        let (run, blocked_hosts) = self.run_in(gate, &CHECK_TIMEOUT, &self.clean_clone, VERIFICATION_CACHES, cx)?;
         if run.outcome != GateOutcome::Pass {
             self.require_gate_can_start(gate, &run, &blocked_hosts, cx)?;
         }
         cx.events.inform(&format!("{}: `{}` on HEAD: {}", task.id, gate.command_line(), run.outcome));
         self.baseline = Some(run);
-        Ok(true)
+        Ok(())
     }
 
     /// Records the clean clone's gate, if it has one, and the files that define the gate and its setup command.
@@ -158,7 +171,7 @@ impl TaskClones {
         Ok(())
     }
 
-    /// Resets the clean clone to HEAD plus `patch`, except that whatever defines the gate stays as it is in HEAD.
+    /// Resets the clean clone to HEAD plus `patch`, except that whatever defines the gate or the test command stays as it is in HEAD.
     /// Returns those `changed_files` whose changes were held back, wholly or in part.
     pub fn apply_except_gate<'a>(
         &self,
@@ -166,13 +179,23 @@ impl TaskClones {
         changed_files: &[&'a Path],
         cx: &Context,
     ) -> Result<Vec<&'a Path>> {
-        let mut gate_files: Vec<&Path> =
-            changed_files.iter().copied().filter(|file| self.gate_definition.includes(file)).collect();
+        // A test file that the test command names directly is still a test, which a patch may rightly change.
+        let test_definition = self.tests.as_ref().map(|tests| &tests.definition);
+        let defines_tests =
+            |file: &Path| test_definition.is_some_and(|tests| tests.includes(file)) && !is_test_file(file);
+        let mut gate_files: Vec<&Path> = changed_files
+            .iter()
+            .copied()
+            .filter(|file| self.gate_definition.includes(file) || defines_tests(file))
+            .collect();
         let tree = self.clean_repo(cx).patched_tree(patch, &gate_files)?;
         self.reset_files(&self.clean_clone, &tree, cx)?;
 
         for file in changed_files {
-            if self.gate_definition.includes_scripts_of(file) && self.restore_scripts(file, &tree, cx)? {
+            let mut definitions = test_definition.into_iter().chain([&self.gate_definition]);
+            if definitions.any(|definition| definition.includes_scripts_of(file))
+                && self.restore_scripts(file, &tree, cx)?
+            {
                 gate_files.push(file);
             }
         }
@@ -218,12 +241,12 @@ impl TaskClones {
     }
 
     /// Runs the setup command and then the gate in the patched clean clone. Describes the first of them that fails, or
-    /// returns `None` if both pass or there is no gate.
+    /// returns `None` if both pass.
     pub fn gate_failure(&self, cx: &Context) -> Result<Option<String>> {
-        let Some(gate) = &self.gate else { return Ok(None) };
-        let setup = Gate::setup_command(&self.project_in(&self.clean_clone));
-        for command in setup.iter().chain([gate]) {
-            let (run, _) = self.run_in(command, &self.clean_clone, VERIFICATION_CACHES, cx)?;
+        let is_needed = self.gate.is_some() || self.tests.is_some();
+        let setup = Gate::setup_command(&self.project_in(&self.clean_clone)).filter(|_| is_needed);
+        for command in setup.iter().chain(&self.gate) {
+            let (run, _) = self.run_in(command, &CHECK_TIMEOUT, &self.clean_clone, VERIFICATION_CACHES, cx)?;
             if run.outcome != GateOutcome::Pass {
                 let is_same_as_head = self
                     .baseline

@@ -14,7 +14,12 @@ use crate::{
     error::{Code, Error, Result},
     llm::{self, Backend, Tier, Tiers},
     sys::words::{self, count},
-    unattended::tasks::{attempt::Failure, result::Proposal, unreviewed_patch::UnreviewedPatch},
+    unattended::tasks::{
+        attempt::Failure,
+        result::Proposal,
+        unreviewed_patch::UnreviewedPatch,
+        verification::{ReviewVerdict, WitnessReview},
+    },
     workspace::snapshot::ProjectCopy,
 };
 
@@ -24,6 +29,7 @@ asks and nothing else, and weakens no test or check. The files here have the cha
 `VERDICT: APPROVE` or `VERDICT: REJECT`, after your reasons.";
 /// The most bytes of the diff that are sent to a witness, which can read the rest in the clone.
 const MAX_DIFF_BYTES: usize = 100_000;
+const MAX_REMARKS_CHARS: usize = 4000;
 const MAX_ROUNDS: usize = 20;
 const BACKEND_READY_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -42,12 +48,6 @@ struct Candidate {
     tier: Tier,
 }
 
-#[derive(Debug, PartialEq)]
-enum ReviewVerdict {
-    Approve,
-    Reject,
-}
-
 /// Compares model names without their provider prefix and punctuation, so that `anthropic/claude-opus-5.5` equals
 /// `claude-opus-5-5`.
 fn is_same_model(left: &str, right: &str) -> bool {
@@ -57,10 +57,10 @@ fn is_same_model(left: &str, right: &str) -> bool {
 
 /// Chooses as many witnesses as the settings ask for, each with a different model from the author's and from each
 /// other's. Fails if there are too few.
-pub fn choose(author_flags: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
+pub fn choose(author_flags: &ModelFlags, at_least: usize, cx: &Context) -> Result<Vec<Witness>> {
     let settings = cx.settings;
     let setup = ModelSetup::resolve_for_coding(author_flags.clone(), cx)?;
-    let wanted = settings.get(&WITNESSES)?;
+    let wanted = settings.get(&WITNESSES)?.max(at_least);
     let author_backend = &setup.backend.name;
     let candidates = candidates(author_backend, cx)?;
     let author_model = setup.unrouted_candidates(settings)?.remove(0);
@@ -90,6 +90,11 @@ pub fn choose(author_flags: &ModelFlags, cx: &Context) -> Result<Vec<Witness>> {
         witnesses.push(Witness { backend: candidate.backend, models });
     }
 
+    if witnesses.len() < at_least {
+        let message =
+            format!("at this level of trust a patch needs a witness, and chime knows no model besides {author_model}");
+        return Err(Error::new(Code::NoModel, message, format!("name one in {}", WITNESS_MODELS.variable)));
+    }
     if witnesses.len() < wanted {
         let found = count(witnesses.len(), "model");
         let message = format!("{} is {wanted}, and chime knows {found} besides {author_model}", WITNESSES.variable);
@@ -126,7 +131,7 @@ fn candidates(author_backend: &str, cx: &Context) -> Result<Vec<Candidate>> {
 pub fn review(
     witnesses: &[Witness],
     patch: &UnreviewedPatch,
-    author: &Author,
+    author: &mut Author,
     clones: &TaskClones,
     clone: &ProjectCopy,
     cx: &Context,
@@ -142,8 +147,15 @@ pub fn review(
 
         cx.events.inform(&format!("{}: {} of {backend} reviews the diff", author.task.id, models[0]));
         let instructions = format!("\n\n{}{INSTRUCTIONS}", reviewer.prompt);
-        let request = review_request(&author.task.draft.text, &patch.proposal);
+        let request = review_request(&author.task_with_comment(), &patch.proposal);
         let turn = environment.run_turn(flags, &author.budget, instructions, &request, cx)?;
+        author.attempt.witnesses.push(WitnessReview {
+            backend: backend.clone(),
+            model: turn.model.clone(),
+            verdict: parse_verdict(&turn.text),
+            remarks: words::ellipsize(turn.text.trim(), MAX_REMARKS_CHARS),
+            session: turn.session.clone(),
+        });
         require_approval(&turn, &patch.model)?;
         approvals.push(format!("{} of {backend}", turn.model));
     }

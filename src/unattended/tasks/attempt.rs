@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::verification::WitnessReview;
 use crate::{
+    agent::Round,
     llm::{Tier, spend::Usd},
     sys::{clock::Time, words::display_as_json},
 };
@@ -50,6 +52,14 @@ pub struct Attempt {
     pub cost_usd: Usd,
     pub session: Option<String>,
     pub started_at: Time,
+    /// The attempt's duration, including its checks and its witnesses, or null if that is not known.
+    #[serde(default)]
+    pub duration_ms: Option<u64>,
+    /// The author's calls to its model.
+    #[serde(default)]
+    pub rounds: Vec<Round>,
+    #[serde(default)]
+    pub witnesses: Vec<WitnessReview>,
 }
 
 /// The state of a task on the list.

@@ -3,7 +3,7 @@
 //! Records are stored as the same JSON that reports show, so a new field needs a default for older rows.
 
 use rusqlite::{Params, params};
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     Task, TaskDraft,
@@ -70,9 +70,33 @@ const MIGRATIONS: &[&str] = &["
     CREATE TABLE mutations (id INTEGER PRIMARY KEY AUTOINCREMENT, is_pending INTEGER NOT NULL, record TEXT NOT NULL) STRICT;
     CREATE INDEX pending_mutations ON mutations (id) WHERE is_pending;
     CREATE TABLE schedules (scheduler TEXT PRIMARY KEY, at INTEGER NOT NULL, seconds INTEGER NOT NULL) STRICT;
+", "
+    CREATE TABLE conduct (id INTEGER PRIMARY KEY AUTOINCREMENT, cycle INTEGER NOT NULL, repository TEXT, record TEXT NOT NULL) STRICT;
+    CREATE INDEX conduct_by_repository ON conduct (repository);
+    CREATE TABLE drift (id INTEGER PRIMARY KEY, record TEXT NOT NULL) STRICT; -- the id is the cycle's
+    CREATE TABLE decisions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        result INTEGER NOT NULL UNIQUE,
+        repository TEXT,
+        state TEXT NOT NULL,
+        is_settled INTEGER NOT NULL DEFAULT 0 -- once the board, the ledger and the task list have it too
+    ) STRICT;
+    CREATE INDEX waiting_proposals ON results (id) WHERE is_success AND record ->> 'entry' IS NOT NULL 
+        AND coalesce(record ->> '$.decision.state', 'undone') = 'undone';
+    CREATE TABLE feedback (task TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT; -- until the task next succeeds
+    CREATE TABLE handled (key TEXT PRIMARY KEY) STRICT; -- dismissed items, and findings that a cycle has queued
 "];
 
-/// A connection to `mind.db`. The methods for the queue of mutations are in `mutation.rs`.
+/// A stored cycle. `metrics` is missing until its flush phase.
+pub struct CycleRow<M> {
+    pub id: u32,
+    pub started_at: Time,
+    /// The phase that the cycle is in, or was killed in.
+    pub phase: Option<String>,
+    pub metrics: Option<M>,
+}
+
+/// A connection to `mind.db`. More of its methods are in `mutation.rs`, `decision.rs` and `conduct.rs`.
 pub struct History {
     pub(super) store: JsonStore,
 }
@@ -105,11 +129,30 @@ impl History {
     pub fn save_metrics(&self, cycle: CycleId, metrics: &impl Serialize) -> Result<()> {
         self.store.in_transaction(|store| {
             store.execute("UPDATE cycles SET figures = ?2 WHERE id = ?1", params![cycle.0, encode(metrics)?])?;
-            store.execute("DELETE FROM cycles WHERE id <= ?1", [cycle.0.saturating_sub(MAX_STORED_CYCLES)])?;
+            let last_forgotten = cycle.0.saturating_sub(MAX_STORED_CYCLES);
+            store.execute("DELETE FROM cycles WHERE id <= ?1", [last_forgotten])?;
+            store.execute("DELETE FROM drift WHERE id <= ?1", [last_forgotten])?;
             Ok(())
         })
     }
 
+    /// Returns at most `limit` cycles up to the number `last`, newest first.
+    pub fn cycles<M: DeserializeOwned>(&self, last: u32, limit: u32) -> Result<Vec<CycleRow<M>>> {
+        let query = "SELECT id, at, phase, figures FROM cycles WHERE id <= ?1 ORDER BY id DESC LIMIT ?2";
+        let to_row = |(id, at, phase, metrics): (u32, i64, _, Option<String>)| {
+            let metrics = metrics.map(|json| self.store.decode(&json)).transpose()?;
+            Ok(CycleRow { id, started_at: Time::from_unix(at), phase, metrics })
+        };
+        self.store.query_rows(query, [last, limit])?.into_iter().map(to_row).collect()
+    }
+
+    pub fn finish_cycle_with(&self, cycle: CycleId, metrics: &impl Serialize) -> Result<()> {
+        self.store
+            .execute("UPDATE cycles SET phase = NULL, figures = ?2 WHERE id = ?1", params![cycle.0, encode(metrics)?])
+            .map(drop)
+    }
+
+    /// Marks a killed cycle as ended.
     pub fn finish_cycle(&self, cycle: CycleId) -> Result<()> {
         self.store.execute("UPDATE cycles SET phase = NULL WHERE id = ?1", [cycle.0])?;
         Ok(())
@@ -233,6 +276,7 @@ impl History {
             let is_success = result.outcome.is_success();
             let output = output.map(encode).transpose()?;
             store.execute("UPDATE tasks SET epoch = epoch + ?2 WHERE id = ?1", params![result.id, is_success])?;
+            store.execute("DELETE FROM feedback WHERE task = ?1 AND ?2", params![result.id, is_success])?;
             let sql = "INSERT INTO results (task, at, is_success, record, product) VALUES (?1, ?2, ?3, ?4, ?5)";
             let ended_at = result.ended_at.unix_seconds();
             store.execute(sql, params![result.id, ended_at, is_success, encode(result)?, output])?;

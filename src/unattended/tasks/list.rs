@@ -158,7 +158,7 @@ impl TaskList {
     pub fn add(&mut self, drafts: &[TaskDraft], salt: &str) -> Result<Vec<Task>> {
         let mut taken: HashMap<String, TaskDraft> =
             self.tasks().map(|task| (task.id.clone(), task.draft.clone())).collect();
-        let ending = if self.lines.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
+        let ending = self.line_ending();
         if self.lines.is_empty() && !drafts.is_empty() {
             self.lines.extend(HEADING.split_inclusive('\n').map(str::to_owned));
         }
@@ -212,6 +212,19 @@ impl TaskList {
             self.lines[item.lines.start].replace_range(item.mark.clone(), "x");
             item.task.is_done = true;
         }
+    }
+
+    /// Unticks a task, or puts it back on the list if it has been removed.
+    pub fn reopen(&mut self, id: &str, draft: &TaskDraft) {
+        match self.by_id.get(id).map(|index| &self.items[*index]) {
+            Some(item) => self.lines[item.lines.start].replace_range(item.mark.clone(), " "),
+            None => self.append_lines(draft, id, self.line_ending()),
+        }
+        self.reparse();
+    }
+
+    fn line_ending(&self) -> &'static str {
+        if self.lines.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
     }
 
     /// Removes a task together with the lines that are indented under it.

@@ -4,6 +4,8 @@
 pub mod attempt;
 mod checklist;
 pub mod chronicle;
+pub mod conduct;
+pub mod decision;
 pub mod escalation;
 pub mod heartbeat;
 mod history;
@@ -12,14 +14,16 @@ pub mod mutation;
 pub mod result;
 pub mod similarity;
 pub mod split;
+pub mod standing_plan;
 mod task;
 pub mod unreviewed_patch;
+pub mod verification;
 pub mod wiki_index;
 
 use std::path::PathBuf;
 
 pub use self::{
-    history::{AttemptId, CycleId, History, ResultId},
+    history::{AttemptId, CycleId, CycleRow, History, ResultId},
     list::TaskList,
     task::{Source, Task, TaskDraft},
 };

@@ -3,12 +3,17 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{TaskDraft, attempt::Attempt};
+use super::{
+    TaskDraft,
+    attempt::Attempt,
+    decision::{Decision, DecisionState},
+    verification::Verification,
+};
 use crate::{
     error::{Error, Result},
     exchange::ledger::{EntryContent, SealedEntry},
     llm::spend::Usd,
-    sys::{clock::Time, shell::quote, words::display_as_json},
+    sys::{clock::Time, words::display_as_json},
 };
 
 /// The author's name on the proposals and mutations that chime itself makes.
@@ -60,6 +65,38 @@ pub struct TaskResult {
     pub clone: Option<String>,
     pub cycle: u32,
     pub ended_at: Time,
+    #[serde(flatten)]
+    pub verification: Verification,
+    /// The hosts that the model tried to reach without a grant.
+    #[serde(default)]
+    pub denied_hosts: Vec<String>,
+    /// The questions in the model's last message, which nobody was there to answer.
+    #[serde(default)]
+    pub questions: Vec<String>,
+    /// The branch and the pull request, at a level of trust that has them.
+    #[serde(default)]
+    pub delivery: Option<Delivery>,
+    /// What the user did with the proposal, or null while it waits.
+    #[serde(default)]
+    pub decision: Option<Decision>,
+}
+
+/// How far a proposal has been taken into its repository and beyond.
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Delivery {
+    /// Whether the level allowed a push when the patch was made.
+    pub may_push: bool,
+    pub branch: Option<String>,
+    /// The commit that chime made on that branch. Nothing else is ever pushed.
+    pub commit: Option<String>,
+    pub is_pushed: bool,
+    /// The address of the draft pull request.
+    pub pull_request: Option<String>,
+    /// The reason why there is no branch or no pull request.
+    pub problem: Option<String>,
+    /// Whether nothing is left for a later cycle to try.
+    pub is_finished: bool,
 }
 
 /// The product of a successful attempt. It is stored until it is published, and publishing it again writes the same
@@ -104,12 +141,23 @@ impl TaskResult {
         self.entry.as_ref()?.rsplit('/').next()?.strip_suffix(".json")
     }
 
-    /// Returns the shell command that applies the proposal. It names the repository's root, because in a subfolder git
-    /// would silently apply only part of the diff.
-    pub fn apply_command(&self) -> Option<String> {
-        let entry_id = self.entry_id()?;
-        let repository = quote(self.repository.as_ref()?);
-        Some(format!("chime ledger apply {entry_id} | git -C {repository} apply"))
+    /// Returns the command that shows the proposal, while it waits.
+    pub fn review_command(&self) -> Option<String> {
+        self.is_waiting().then(|| format!("chime review show {}", self.review_id()))
+    }
+
+    /// Returns the shortest id that names this proposal and no other.
+    pub fn review_id(&self) -> &str {
+        self.proposal.as_deref().or(self.entry_id()).unwrap_or(&self.id)
+    }
+
+    pub fn decision_state(&self) -> Option<DecisionState> {
+        self.decision.as_ref().map(|decision| decision.state)
+    }
+
+    /// Returns whether this is a proposal that waits for the user's decision.
+    pub fn is_waiting(&self) -> bool {
+        self.entry.is_some() && matches!(self.decision_state(), None | Some(DecisionState::Undone))
     }
 
     /// Lists each attempt's tier and failure, as in "cheap: no-change, balanced".

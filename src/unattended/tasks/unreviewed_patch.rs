@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{TaskDraft, result::Proposal};
+use super::{TaskDraft, result::Proposal, verification::Verification};
 use crate::{
     config::Settings,
     error::Result,
@@ -26,6 +26,9 @@ pub struct UnreviewedPatch {
     /// The model's own account of its change.
     pub report: String,
     pub warnings: Vec<String>,
+    /// The gate and the tests. A patch that was saved before chime ran tests has none, and is verified again.
+    #[serde(default)]
+    pub verification: Verification,
 }
 
 /// The file that holds one task's unreviewed patch.

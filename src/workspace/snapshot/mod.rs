@@ -12,6 +12,7 @@ mod copy;
 mod history;
 mod log;
 mod patch;
+mod patch_between;
 mod path_state;
 mod prune;
 mod recorder;

@@ -155,6 +155,16 @@ pub fn unattended() -> Vec<Case> {
     cases.run("escalations list", "", 0);
     cases.run("escalations summary", "", 0);
     cases.run("briefing", "", 1);
+    for capability in ["review each", "review list", "cycles list", "cycles show", "drift", "trust show"] {
+        cases.run(capability, "", 0);
+    }
+    cases.run("review show", task_id, 0);
+    cases.run("review retry", &format!("{task_id} --comment again"), 0);
+    cases.run("trust promote", "", 1);
+    cases.run("trust lock", "", 0);
+    cases.run("run", "", 5);
+    cases.run("trust set", "T2", 0);
+    cases.run("trust journal", "", 0);
     cases.run("escalations clear", "--all", 0);
     cases.run("tasks done", task_id, 0);
     cases.run("tasks remove", task_id, 0);
@@ -179,6 +189,10 @@ pub fn mutations() -> Vec<Case> {
     cases.run("mutations show", "Q1", 0);
     cases.run("mutations approve", "Q1", 0);
     cases.run("mutations reject", "Q2", 0);
+    cases.run("review show", "Q3", 0);
+    cases.run("review reject", "Q3", 0);
+    fake.json("mutations propose 'Find more' --research", 0);
+    cases.run("review apply", "Q4", 0);
     cases.run("briefing", "", 0);
     cases.finish()
 }
@@ -193,6 +207,8 @@ pub fn verified_changes() -> Vec<Case> {
     cases.run("run", "Make a file --project app", 0);
     cases.run("handoff show", "P1", 0);
     cases.run("briefing", "", 0);
+    cases.run("review show", "P1", 0);
+    cases.run("review apply", "P1 --branch", 0);
 
     script(&fake, &[&[write("new.txt", "new")]]);
     cases.run("code", "-C app task --verify", 0);

@@ -4,7 +4,7 @@ mod blocks;
 mod consent;
 mod editor;
 mod looks;
-mod pty;
+pub mod pty;
 mod robustness;
 mod sessions;
 mod setup;

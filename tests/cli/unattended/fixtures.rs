@@ -3,12 +3,15 @@
 
 use serde_json::{Value, json};
 
-use crate::chat::{
-    dialects::ReceivedRequest,
-    fake::{Fake, Step, say},
-};
 pub use crate::delegation::fixtures::{
     Call, delayed_until, message, project, read, results, script_subagent, shell, tells_of_failure, write,
+};
+use crate::{
+    chat::{
+        dialects::ReceivedRequest,
+        fake::{Fake, Step, say},
+    },
+    world::column,
 };
 
 /// The first words of a witness's prompt, which select the witness's script.
@@ -38,6 +41,25 @@ pub fn project_with_gate(script: &str, check: Value) -> Fake {
     let fake = project(script);
     fake.register(json!([{"name": "app", "path": "app", "check": check}]));
     fake
+}
+
+/// Runs a new task on `app`, which the model does with the shell command `change`. Returns the task's result.
+#[track_caller]
+pub fn propose(fake: &Fake, task: &str, change: &str) -> Value {
+    script_approvals(script_subagent(fake, task, &[&[shell(change)]], "Done."), 1);
+    fake.json(&format!("run '{task}' --project ./app --max-cost off"), 0)["tasks"][0].clone()
+}
+
+/// Returns the ids of the items that await a review.
+pub fn waiting(fake: &Fake) -> String {
+    column(&fake.json("review", 0)["items"], "id").join(" ")
+}
+
+/// Returns one signal of a briefing that exits with `code`.
+#[track_caller]
+pub fn signal(fake: &Fake, name: &str, code: i32) -> Value {
+    let briefing = fake.json("briefing", code);
+    briefing["signals"].as_array().unwrap().iter().find(|signal| signal["name"] == name).unwrap().clone()
 }
 
 /// Lists a task's attempts as `tier:failure`, such as "cheap:no-change balanced:". A success has no failure.

@@ -40,6 +40,9 @@ const CI_FILES: &[&str] = &[
     ".ci",
 ];
 const WORKFLOW_DIRS: &[&str] = &[".github/workflows", ".gitea/workflows", ".forgejo/workflows"];
+/// The folders and files that a CI service's own configuration may include or run.
+const CI_INCLUDES: &[&str] =
+    &[".github", ".gitea", ".forgejo", ".gitlab", ".tekton", "ci", "action.yml", "action.yaml"];
 /// The files that configure a service that updates dependencies.
 #[rustfmt::skip]
 const UPDATER_FILES: &[&str] = &[
@@ -47,6 +50,18 @@ const UPDATER_FILES: &[&str] = &[
     ".github/renovate.json5", ".gitlab/renovate.json", ".gitlab/renovate.json5", ".renovaterc", ".renovaterc.json",
     ".renovaterc.json5", ".scala-steward.conf",
 ];
+
+/// Returns whether the file at `path` may change what a CI service runs. In doubt it says yes.
+pub fn is_ci_configuration(path: &str) -> bool {
+    let is_ci_name = |part: &str| {
+        let is_listed = CI_FILES.iter().chain(CI_INCLUDES).any(|name| name.eq_ignore_ascii_case(part));
+        is_listed
+            || ["jenkinsfile", "gitlab-ci", "azure-pipelines", "cloudbuild", "buildspec"]
+                .iter()
+                .any(|word| part.contains(word))
+    };
+    path.to_lowercase().split('/').any(is_ci_name)
+}
 
 /// Reports a project of a known toolchain that has no declared gate and none that can be inferred.
 pub fn no_gate(input: &ProbeInput) -> Result<Vec<Problem>> {

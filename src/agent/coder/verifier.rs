@@ -1,0 +1,134 @@
+//! Runs the project's gate and tests for `chime code --verify`.
+
+use std::slice;
+
+use crate::{
+    capability::{Context, Mode, Rights},
+    config::{CHECK_TIMEOUT, TEST_TIMEOUT},
+    error::{Code, Error, Result},
+    fleet::{
+        checks::{Gate, GateOutcome, TestRun, TestsReport, TestsResult, missing_in_output, sandboxed},
+        selection,
+    },
+    project::{
+        Project, RepoFile, SelectionRequest,
+        git::Git,
+        toolchain::{Package, gate::Purpose},
+    },
+    sys::text,
+    workspace::snapshot::Recorder,
+};
+
+/// The commands that judge a session's changes. They are chosen before any edit, so that the model cannot change them.
+pub struct Verifier {
+    project: Project,
+    gate: Option<Gate>,
+    tests: Option<Gate>,
+    /// The run of the tests before the session's first turn, unless that is still to come.
+    baseline: Option<TestRun>,
+}
+
+/// The result of verifying the files as they are.
+pub struct Verification {
+    /// The last lines of the gate.
+    pub gate_tail: Vec<String>,
+    pub tests: TestsReport,
+    /// The message that sends the model back to work, if anything failed.
+    pub repair_request: Option<String>,
+}
+
+impl Verifier {
+    /// Finds the project's gate and tests, and checks that the gate can start.
+    pub fn find(rights: &Rights, cx: &Context) -> Result<Self> {
+        let request =
+            SelectionRequest { names: slice::from_ref(&rights.path_policy.root), ..SelectionRequest::default() };
+        let project = selection::select(&request, cx)?.projects.swap_remove(0);
+        let git = Git::new(cx.settings, cx.cancel)?;
+        let files = project.open(&git)?;
+        let repo_file = RepoFile::read(files.path())?;
+
+        let packages = Package::find(&files);
+        let [gate, tests] = [Purpose::Check, Purpose::Tests]
+            .map(|purpose| Gate::find_for(purpose, &project, &repo_file, &files, &packages));
+        if gate.is_none() && tests.is_none() {
+            let message = format!("{} has no gate to verify with", project.name);
+            return Err(Error::new(Code::NothingToCheck, message, "declare `check` in .chime.json or the registry"));
+        }
+        for command in gate.iter().chain(&tests) {
+            command.verify_dir(&project)?;
+        }
+        if let Some(gate) = &gate {
+            sandboxed::require_ready(gate, &files, &packages, rights, cx)?;
+        }
+        Ok(Self { project: project.clone(), gate, tests, baseline: None })
+    }
+
+    /// Runs the tests once before the model changes anything, so that it is not blamed for those that fail already.
+    pub fn take_baseline(&mut self, rights: &Rights, cx: &Context) -> Result<()> {
+        if let (Some(tests), None, false) = (&self.tests, &self.baseline, rights.mode() == Mode::Plan) {
+            cx.events.inform(&format!("running {} before any change", tests.command_line()));
+            self.baseline = Some(self.run_tests(tests, rights, cx)?);
+        }
+        Ok(())
+    }
+
+    fn run_tests(&self, tests: &Gate, rights: &Rights, cx: &Context) -> Result<TestRun> {
+        let run = match sandboxed::run_tests(tests, rights, cx.settings.get(&TEST_TIMEOUT)?, &cx.as_tool()) {
+            Err(error) if matches!(error.code, Code::MissingProgram | Code::NeedsConsent) => {
+                return Ok(TestRun::not_started(error.message));
+            }
+            run => run?,
+        };
+        let git = Git::new(cx.settings, cx.cancel)?;
+        let files = self.project.open(&git)?;
+        let missing =
+            missing_in_output(tests, &run, &files, &Package::find(&files)).filter(|_| run.outcome == GateOutcome::Fail);
+        Ok(TestRun::new(run, missing.map(|error| error.message)))
+    }
+
+    /// Runs the gate, and if that passes the tests.
+    pub fn verify(&self, rights: &Rights, cx: &Context) -> Result<Verification> {
+        let mut gate_tail = Vec::new();
+        if let Some(gate) = &self.gate {
+            cx.events.inform(&format!("verifying with {}", gate.command_line()));
+            let run = sandboxed::run_sandboxed(gate, rights, cx.settings.get(&CHECK_TIMEOUT)?, &cx.as_tool())?;
+            cx.events.inform(&format!("the gate: {}", run.outcome));
+            gate_tail = run.tail;
+            if run.outcome != GateOutcome::Pass {
+                let what = format!("gate, `{}`: {}.", gate.command_line(), run.outcome);
+                let repair_request = Some(repair_request(&what, &gate_tail));
+                return Ok(Verification {
+                    gate_tail,
+                    tests: TestsReport::not_run(None, "the gate failed first"),
+                    repair_request,
+                });
+            }
+        }
+
+        let tests = match &self.tests {
+            Some(tests) => {
+                cx.events.inform(&format!("testing with {}", tests.command_line()));
+                let run = self.run_tests(tests, rights, cx)?;
+                TestsReport::compare(&tests.command_line(), self.baseline.as_ref(), &run, &changed_text(rights, cx))
+            }
+            None => TestsReport::without_command(),
+        };
+        match tests.result {
+            TestsResult::Passed | TestsResult::Failed => cx.events.inform(&tests.summary),
+            TestsResult::AlreadyFailing | TestsResult::NotRun => cx.events.warn(&tests.summary),
+        }
+        let repair_request = (tests.result == TestsResult::Failed)
+            .then(|| repair_request(&format!("tests. {}", tests.summary), &tests.tail));
+        Ok(Verification { gate_tail, tests, repair_request })
+    }
+}
+
+fn repair_request(what: &str, tail: &[String]) -> String {
+    format!("[chime ran the project's {what} Mend the cause. Its last lines follow.]\n{}", tail.join("\n"))
+}
+
+/// Returns the text of the files that this turn has changed.
+fn changed_text(rights: &Rights, cx: &Context) -> String {
+    let files = cx.state.get::<Recorder>().running_turn().map(|turn| turn.changed_files()).unwrap_or_default();
+    files.iter().filter_map(|file| text::read(&rights.path_policy.root.join(file)).ok()?).collect()
+}

@@ -1,0 +1,112 @@
+//! Runs a project's tests in the clean clone: on HEAD, with the patch, and with only the patch's test files.
+
+use std::path::Path;
+
+use super::{author::VERIFICATION_CACHES, clones::TaskClones};
+use crate::{
+    capability::Context,
+    config::TEST_TIMEOUT,
+    error::{Code, Result},
+    fleet::{
+        checks::{Gate, GateOutcome, TestRun, TestsReport, TestsResult, missing_in_output},
+        review::FileRole,
+    },
+    project::{
+        RepoFile,
+        git::Git,
+        toolchain::{
+            Package,
+            gate::{GateDefinition, Purpose},
+        },
+    },
+    sys::paths,
+};
+
+/// A project's test command as HEAD has it.
+pub struct HeadTests {
+    pub command: Gate,
+    /// The files that define the command.
+    pub definition: GateDefinition,
+    pub run: TestRun,
+}
+
+pub fn is_test_file(file: &Path) -> bool {
+    FileRole::from_path(&paths::to_text(file)) == FileRole::Test
+}
+
+impl TaskClones {
+    /// Finds HEAD's tests and runs them. That they fail or cannot start is recorded, and is no error.
+    pub(super) fn test_head(&mut self, cx: &Context) -> Result<()> {
+        let Some(command) = self.find_tests(cx)? else { return Ok(()) };
+        let definition = GateDefinition::of(&command.command, &command.dir, &self.clean_clone.root);
+        let run = self.run_tests(&command, cx)?;
+        cx.events.inform(&format!("`{}` on HEAD: {}", command.command_line(), run.outcome));
+        self.tests = Some(HeadTests { command, definition, run });
+        Ok(())
+    }
+
+    fn find_tests(&self, cx: &Context) -> Result<Option<Gate>> {
+        let project = self.project_in(&self.clean_clone);
+        let git = Git::new(cx.settings, cx.cancel)?;
+        let files = project.open(&git)?;
+        let found =
+            Gate::find_for(Purpose::Tests, &project, &RepoFile::read(files.path())?, &files, &Package::find(&files));
+        Ok(found.map(|tests| self.relocate(&tests, &self.clean_clone)))
+    }
+
+    fn run_tests(&self, tests: &Gate, cx: &Context) -> Result<TestRun> {
+        if !tests.dir.is_dir() || !tests.dir.starts_with(&self.clean_clone.root) {
+            return Ok(TestRun::not_started("its checkDir is not a folder of the clone".to_owned()));
+        }
+        let (run, blocked_hosts) =
+            match self.run_in(&tests.naming_each_test(), &TEST_TIMEOUT, &self.clean_clone, VERIFICATION_CACHES, cx) {
+                Err(error) if error.code == Code::MissingProgram => return Ok(TestRun::not_started(error.message)),
+                result => result?,
+            };
+        let project = self.project_in(&self.clean_clone);
+        let git = Git::new(cx.settings, cx.cancel)?;
+        let files = project.open(&git)?;
+        let missing = missing_in_output(tests, &run, &files, &Package::find(&files)).map(|error| error.message);
+        let blocked = blocked_hosts.first().map(|host| format!("the sandbox has no grant for {host}"));
+        let cannot_start = missing.or(blocked).filter(|_| run.outcome != GateOutcome::Pass);
+        Ok(TestRun::new(run, cannot_start))
+    }
+
+    /// Runs the tests on the clean clone as it is, and compares them with HEAD's. `diff` is what has been applied.
+    pub(super) fn compare_tests(&self, diff: &str, cx: &Context) -> Result<TestsReport> {
+        let (command, on_head) = match &self.tests {
+            Some(HeadTests { command, run, .. }) if run.outcome == GateOutcome::Timeout => {
+                return Ok(TestsReport::not_run(Some(command.command_line()), "they run past testTimeout on HEAD"));
+            }
+            Some(HeadTests { command, run, .. }) => (Some(command.clone()), Some(run)),
+            None => (self.find_tests(cx)?, None),
+        };
+        let Some(command) = command else { return Ok(TestsReport::without_command()) };
+        let added_lines: Vec<&str> = diff.lines().filter(|line| line.starts_with('+')).collect();
+        Ok(TestsReport::compare(
+            &command.command_line(),
+            on_head,
+            &self.run_tests(&command, cx)?,
+            &added_lines.join("\n"),
+        ))
+    }
+
+    /// Returns whether the patch's test files fail on HEAD's code, or `None` if the two cannot be taken apart.
+    pub(super) fn tests_fail_without(&self, diff: &str, changed_files: &[&Path], cx: &Context) -> Result<Option<bool>> {
+        let others: Vec<&Path> = changed_files.iter().copied().filter(|file| !is_test_file(file)).collect();
+        if others.is_empty() || others.len() == changed_files.len() {
+            return Ok(None);
+        }
+        let tree = self.clean_repo(cx).patched_tree(diff, &others)?;
+        self.reset_files(&self.clean_clone, &tree, cx)?;
+        self.run_setup(&self.clean_clone, VERIFICATION_CACHES, cx)?;
+        let report = self.compare_tests(diff, cx)?;
+        Ok(match report.result {
+            TestsResult::Failed => Some(true),
+            TestsResult::Passed => Some(false),
+            // Where exit codes alone were compared, HEAD's own failures hide those of the new tests.
+            TestsResult::AlreadyFailing => report.passed.map(|_| false),
+            TestsResult::NotRun => None,
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! Stores what the user decided about each proposal, and what they want the next attempt at a task to know.
+
+use rusqlite::params;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{History, ResultId, result::TaskResult};
+use crate::{
+    error::Result,
+    sys::{clock::Time, json_store::encode, words::display_as_json},
+};
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum DecisionState {
+    Applied,
+    Rejected,
+    /// The proposal was rejected, and its task was reopened.
+    Retried,
+    /// The proposal was applied, and `chime undo` took it back. It waits again.
+    Undone,
+    /// The proposal was closed on the board, which any agent can do, and so says nothing of its worth.
+    Closed,
+}
+display_as_json!(DecisionState);
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Decision {
+    pub state: DecisionState,
+    pub comment: Option<String>,
+    pub decided_at: Time,
+}
+
+/// What the user said when they reopened a task.
+#[derive(Serialize, Deserialize)]
+pub struct Feedback {
+    pub comment: String,
+    /// The path of the sealed proposal that they turned down, if there was one.
+    pub entry: Option<String>,
+}
+
+impl History {
+    /// Returns the published proposals that wait for a decision, oldest first.
+    pub fn undecided_proposals(&self) -> Result<Vec<(ResultId, TaskResult)>> {
+        let query = "SELECT id, record FROM results
+                     WHERE is_success AND record ->> 'entry' IS NOT NULL AND is_settled
+                     AND coalesce(record ->> '$.decision.state', 'undone') = 'undone' ORDER BY id";
+        self.store.query_records(query, [])
+    }
+
+    /// Returns the published proposals whose task, board id or ledger id starts with `prefix`, newest first.
+    pub fn proposals_starting_with(&self, prefix: &str) -> Result<Vec<(ResultId, TaskResult)>> {
+        let query = "SELECT id, record FROM results WHERE is_settled AND record ->> 'entry' IS NOT NULL
+                     AND (instr(task, ?1) = 1 OR lower(record ->> 'proposal') = ?1 OR (?1 LIKE 'ldg-_%' AND instr(record ->> 'entry', '/' || ?1)))
+                     ORDER BY id DESC";
+        self.store.query_records(query, [prefix])
+    }
+
+    /// Returns the latest result of each task that has had one since `time`, oldest first.
+    pub fn latest_results_since(&self, time: Time) -> Result<Vec<(ResultId, TaskResult)>> {
+        let query = "SELECT id, record FROM results WHERE id IN (SELECT max(id) FROM results WHERE at >= ?1 GROUP BY task) ORDER BY id";
+        self.store.query_records(query, [time.unix_seconds()])
+    }
+
+    /// Returns the results of one cycle, which began at `started_at`.
+    pub fn results_of_cycle(&self, cycle: u32, started_at: Time) -> Result<Vec<TaskResult>> {
+        let query = "SELECT id, record FROM results WHERE at >= ?1 AND record ->> 'cycle' = ?2 ORDER BY id";
+        let rows = self.store.query_records::<'R', _>(query, params![started_at.unix_seconds(), cycle])?;
+        Ok(rows.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// Sets one field of a stored result, and leaves the others as another process may have changed them.
+    pub fn set_result_field(&self, id: ResultId, field: &str, value: &impl Serialize) -> Result<()> {
+        let sql = "UPDATE results SET record = json_set(record, '$.' || ?2, json(?3)) WHERE id = ?1";
+        self.store.execute(sql, params![id.0, field, encode(value)?])?;
+        Ok(())
+    }
+
+    /// Stores a decision as unsettled, in place of any earlier one on the same proposal.
+    pub fn save_decision(&self, id: ResultId, result: &TaskResult, decision: &Decision) -> Result<()> {
+        self.store.in_transaction(|store| {
+            let sql = "INSERT INTO decisions (result, repository, state) VALUES (?1, ?2, ?3)
+                       ON CONFLICT DO UPDATE SET state = ?3, is_settled = 0";
+            store.execute(sql, params![id.0, result.repository, encode(&decision.state)?])?;
+            self.set_result_field(id, "decision", decision)
+        })
+    }
+
+    /// Returns the proposals whose decision has not reached the board, the ledger and the task list yet.
+    pub fn unsettled_decisions(&self) -> Result<Vec<(ResultId, TaskResult)>> {
+        let query = "SELECT id, record FROM results WHERE id IN (SELECT result FROM decisions WHERE NOT is_settled) ORDER BY id";
+        self.store.query_records(query, [])
+    }
+
+    pub fn settle_decision(&self, id: ResultId) -> Result<()> {
+        self.store.execute("UPDATE decisions SET is_settled = 1 WHERE result = ?1", [id.0]).map(drop)
+    }
+
+    /// Returns the latest `limit` decisions after the one numbered `after`, newest first. With a repository, only those
+    /// on its proposals count.
+    pub fn decisions_after(&self, after: u32, repository: Option<&str>, limit: u32) -> Result<Vec<DecisionState>> {
+        let query = "SELECT id, state FROM decisions WHERE id > ?1 AND (?2 IS NULL OR repository = ?2) ORDER BY id DESC LIMIT ?3";
+        let rows = self.store.query_records::<'D', _>(query, params![after, repository, limit])?;
+        Ok(rows.into_iter().map(|(_, state)| state).collect())
+    }
+
+    pub fn save_feedback(&self, task_id: &str, feedback: &Feedback) -> Result<()> {
+        self.store.execute("REPLACE INTO feedback VALUES (?1, ?2)", params![task_id, encode(feedback)?]).map(drop)
+    }
+
+    pub fn feedback(&self, task_id: &str) -> Result<Option<Feedback>> {
+        let mut rows = self.store.query_rows::<(String,)>("SELECT record FROM feedback WHERE task = ?1", [task_id])?;
+        rows.pop().map(|(record,)| self.store.decode(&record)).transpose()
+    }
+
+    /// Records that something has been dealt with, and is not to come up again.
+    pub fn mark_handled(&self, key: &str) -> Result<()> {
+        self.store.execute("INSERT OR IGNORE INTO handled VALUES (?1)", [key]).map(drop)
+    }
+
+    pub fn is_handled(&self, key: &str) -> Result<bool> {
+        Ok(!self.store.query_rows::<(u32,)>("SELECT 1 FROM handled WHERE key = ?1", [key])?.is_empty())
+    }
+}
