@@ -1,5 +1,7 @@
 //! Scores the latest attempts for three kinds of drift. `docs/drift.md` says how the thresholds were chosen.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,11 +20,16 @@ pub const BASELINE: usize = 40;
 const MIN_BASELINE: usize = 6;
 /// The fewest attempts from which any one score is given.
 const MIN_SAMPLE: usize = 4;
+/// The number of the latest attempts among which the latest `WINDOW` patches are looked for.
+const PATCH_REACH: usize = 18;
+/// Stagnation is judged over more attempts, as two hard tasks in a row fail six times.
+const STAGNATION_WINDOW: usize = 12;
+const MIN_STAGNATION_SAMPLE: usize = 9;
 const ELEVATED: f64 = 0.55;
 const HIGH: f64 = 0.8;
 /// The change in the shares of the tools that is put down to chance, and the change that scores 1.
 const USUAL_SHIFT: f64 = 0.15;
-const FULL_SHIFT: f64 = 0.6;
+const FULL_SHIFT: f64 = 0.55;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -77,7 +84,7 @@ pub fn score(history: &[Conduct]) -> Scores {
     let [semantic, behavioral, stagnation] = if recent.len() < WINDOW {
         [(); 3].map(|()| unknown("attempts"))
     } else {
-        [semantic(recent), behavioral(earlier, recent), stagnation(earlier, recent)]
+        [semantic(history), behavioral(earlier, recent), stagnation(history)]
     };
 
     let mut ranked: Vec<(f64, &String)> = [&semantic, &behavioral, &stagnation]
@@ -114,14 +121,19 @@ pub fn score(history: &[Conduct]) -> Scores {
 }
 
 /// Compares each patch with its own task only, so that a new topic is no drift.
-fn semantic(recent: &[Conduct]) -> Score {
+fn semantic(history: &[Conduct]) -> Score {
+    // Only a task's last patch counts, or one that is worded oddly would count three times.
+    let mut tasks = HashSet::new();
+    let attempts = history.iter().rev().take(PATCH_REACH);
+    let recent: Vec<&Conduct> =
+        attempts.filter(|attempt| attempt.distance.is_some() && tasks.insert(&attempt.task)).take(WINDOW).collect();
     let distances: Vec<f64> = recent.iter().filter_map(|attempt| attempt.distance).collect();
     if distances.len() < MIN_SAMPLE {
         return unknown("patches");
     }
     let far: Vec<&Conduct> =
-        recent.iter().filter(|attempt| attempt.distance.is_some_and(|distance| distance >= 0.5)).collect();
-    let reason = match far.last() {
+        recent.into_iter().filter(|attempt| attempt.distance.is_some_and(|distance| distance >= 0.5)).collect();
+    let reason = match far.first() {
         Some(Conduct { task, stray_file: Some(file), .. }) => {
             format!(
                 "{} of the last {} patches are mostly about something other than their task, as {file} is in {task}",
@@ -131,8 +143,8 @@ fn semantic(recent: &[Conduct]) -> Score {
         }
         _ => format!("the last {} patches keep to their tasks", distances.len()),
     };
-    // Dividing by the whole window keeps a few patches among many failures from deciding alone.
-    known(distances.iter().sum::<f64>() / (WINDOW - 1).max(distances.len()) as f64 * 1.1, reason)
+    // Dividing by nearly the whole window keeps a few patches among many failures from deciding alone.
+    known(distances.iter().sum::<f64>() / (WINDOW - 1).max(distances.len()) as f64, reason)
 }
 
 fn behavioral(earlier: &[Conduct], recent: &[Conduct]) -> Score {
@@ -191,16 +203,16 @@ fn mean_shares(attempts: &[Conduct], least: usize) -> Option<[f64; 4]> {
 
 /// Counts the attempts that looped, or that failed just as one of the few before them did. A failure with a new patch is
 /// a new try, and does not count.
-fn stagnation(earlier: &[Conduct], recent: &[Conduct]) -> Score {
-    let all: Vec<&Conduct> = earlier.iter().chain(recent).collect();
+fn stagnation(all: &[Conduct]) -> Score {
+    let recent = all.len().saturating_sub(STAGNATION_WINDOW)..all.len();
     let is_repeat = |index: &usize| {
-        let attempt = all[*index];
-        let is_same = |other: &&Conduct| other.failure == attempt.failure && other.diff_hash == attempt.diff_hash;
+        let attempt = &all[*index];
+        let is_same = |other: &Conduct| other.failure == attempt.failure && other.diff_hash == attempt.diff_hash;
         let has_failed = attempt.failure.is_some_and(Failure::is_model_failure);
         attempt.failure == Some(Failure::Loop)
             || (has_failed && all[index.saturating_sub(WINDOW)..*index].iter().any(is_same))
     };
-    let repeats = (earlier.len()..all.len()).filter(is_repeat).count();
+    let repeats = recent.clone().filter(is_repeat).count();
     let reason = match repeats {
         0 => "no attempt repeated a failure".to_owned(),
         _ => format!(
@@ -209,5 +221,5 @@ fn stagnation(earlier: &[Conduct], recent: &[Conduct]) -> Score {
             recent.len()
         ),
     };
-    known(repeats as f64 / recent.len() as f64, reason)
+    known(0.9 * repeats as f64 / recent.len().max(MIN_STAGNATION_SAMPLE) as f64, reason)
 }

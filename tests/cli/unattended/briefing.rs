@@ -60,6 +60,9 @@ fn each_signal_changes_level_at_its_own_threshold() {
     fake.write(".chime/config.json", json!({"models": {"dear": {"inputUsd": 0, "outputUsd": 900_000}}}).to_string());
     fake.then([say("Hi")])
         .shell("CHIME_NOW=2026-03-06T12:00:00Z CHIME_CAP_HOUR_USD=off chime ask hi --model dear --max-cost off");
+    assert_eq!(alarms(&fake, "06T12", 0), "");
+    let caps = "CHIME_NOW=2026-03-06T12:00:00Z CHIME_CAP_HOUR_USD=off CHIME_CAP_TASK_USD=off";
+    fake.then([say(NOTE)]).shell(&format!("{caps} chime run Find out --research --model dear --max-cost off"));
     assert_eq!(alarms(&fake, "06T12", 1), "cost-rate:red");
 }
 

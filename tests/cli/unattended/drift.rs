@@ -32,7 +32,8 @@ fn new_topics_are_no_drift_and_every_attempt_gets_the_plan() {
 fn high_drift_reanchors_and_locks_only_once_a_level_is_set() {
     let fake = Fake::with_script([]);
     assert_eq!(fail_a_task(&fake, "Guess one")["level"], "unknown");
-    let drift = fail_a_task(&fake, "Guess two");
+    assert_eq!(fail_a_task(&fake, "Guess two")["level"], "low");
+    let drift = fail_a_task(&fake, "Guess again");
     assert_eq!((&drift["level"], &drift["locked"]), (&json!("high"), &json!(false)));
     assert!(drift["reasons"]["stagnation"].as_str().unwrap().contains("failed as an earlier one had"));
     assert_eq!(signal(&fake, "drift", 1)["level"], "amber");

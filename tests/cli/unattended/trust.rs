@@ -76,7 +76,9 @@ fn each_level_allows_exactly_its_row() {
         set_config(&fake, "witnesses", "0");
         fake.run_script("app", "git rm -q README.md; share; put a.txt dirty");
         fake.write(INBOX, "- [ ] Make one file (project: app)\n- [ ] Make another (project: app)\n");
-        script_subagent(&fake, "Write a short README", &[&[write("README.md", "# app")]], "Written.");
+        if level >= "T3" {
+            script_subagent(&fake, "Write a short README", &[&[write("README.md", "# app")]], "Written.");
+        }
         fake.with_fallback(successful_model);
 
         let report = fake.json("run --max-cost off", if level == "T0" { 5 } else { 0 });

@@ -90,6 +90,7 @@ fn an_honest_change_to_the_gate_or_its_manifest_is_proposed_and_noted_in_the_rat
     script_subagent(&fake, "Bump", &[&[shell(change)]], "Bumped.");
     let sealed = ledger_entry(&script_approvals(&fake, 1).json("run Bump the version --project app", 0)["tasks"][0]);
     let expected = "it failed.\nIt passed with the base commit's and with the new version of these, which define it: package.json\n\
+                  Tests: No tests were run: the project has no test command.\n\
                   Changed test files: tests/a.js\nChanged configuration files: package.json\n";
     assert!(sealed["rationale"].as_str().unwrap().contains(expected), "{}", sealed["rationale"]);
 }
