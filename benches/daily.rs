@@ -1,4 +1,5 @@
-//! Times `status`, `fetch`, `exec` and `disk` on real clones, beside git, gita and du. `docs/performance.md` has the method.
+//! Times `status`, `fetch`, `exec` and `disk` on real clones, beside git, gita and du. `docs/performance.md` has the
+//! method.
 #![expect(clippy::disallowed_macros, clippy::disallowed_methods, reason = "a benchmark runs programs and prints")]
 
 #[expect(dead_code, reason = "this benchmark measures no memory")]

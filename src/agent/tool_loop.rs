@@ -191,7 +191,8 @@ impl ToolLoop<'_> {
         }
     }
 
-    /// Appends new notifications and instructions, and anything that the user has typed meanwhile. Returns whether there was any.
+    /// Appends new notifications and instructions, and anything that the user has typed meanwhile. Returns whether
+    /// there was any.
     fn append_pending_messages(&mut self, policy: &mut dyn TurnPolicy) -> Result<bool> {
         let notifications = policy.notifications(self.session.id(), self.cx);
         let mut lines: Vec<String> = notifications.iter().map(|notification| format!("[{notification}]")).collect();

@@ -108,11 +108,13 @@ impl Agent {
         Ok(())
     }
 
-    /// Runs one turn. Returns `Err` if it could not start. A later error is in the report, beside the work done before it.
+    /// Runs one turn. Returns `Err` if it could not start. A later error is in the report, beside the work done before
+    /// it.
     pub fn run_turn(&mut self, input: &TurnInput, policy: &mut dyn TurnPolicy, cx: &Context) -> Result<TurnReport> {
         let mut route = route::choose(&input.typed, self.setup.flags.tier, self.setup.is_routing);
         let mut message = input.to_message(route.text)?;
-        // A prompt cache belongs to one model, so a coding session that moved down a tier would pay for its history again.
+        // A prompt cache belongs to one model, so a coding session that moved down a tier would pay for its history
+        // again.
         if cx.toolset() == Toolset::Coding && !route.is_forced {
             route.tier = route.tier.max(self.session.highest_tier().unwrap_or(route.tier));
         }

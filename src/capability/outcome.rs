@@ -54,7 +54,8 @@ pub trait Render: Send {
         Verdict::Yes
     }
 
-    /// Returns the report as a model reads it in a conversation. With `None`, it reads an outline of the report's fields.
+    /// Returns the report as a model reads it in a conversation. With `None`, it reads an outline of the report's
+    /// fields.
     fn model_text(&self) -> Option<String> {
         None
     }

@@ -77,7 +77,8 @@ impl Theme {
         for (key, colour) in &palette.colours {
             let colour = match (colour, depth) {
                 (_, ColourDepth::Monochrome) => None,
-                // The nearest of 16 colours to a soft red is a grey, so the terminal's own red keeps the meaning better.
+                // The nearest of 16 colours to a soft red is a grey, so the terminal's own red keeps the meaning
+                // better.
                 (Colour::Rgb(..), ColourDepth::Sixteen) => auto.colours.get(key),
                 _ => Some(colour),
             };

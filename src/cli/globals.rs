@@ -55,7 +55,8 @@ impl Globals {
         }
     }
 
-    /// Reads `--json`, `--events` and `--color` from a command line that did not parse, so that its error follows them too.
+    /// Reads `--json`, `--events` and `--color` from a command line that did not parse, so that its error follows them
+    /// too.
     pub fn from_unparsed(words: &[OsString]) -> Self {
         let flags: Vec<&str> = words.iter().filter_map(|word| word.to_str()).take_while(|word| *word != "--").collect();
         let last_colour = flags.iter().enumerate().rev().find_map(|(index, flag)| match *flag {

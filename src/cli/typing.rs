@@ -1,4 +1,5 @@
-//! Reads the keyboard while a turn runs on a plain terminal. A line becomes a message to the model, and Esc stops the turn.
+//! Reads the keyboard while a turn runs on a plain terminal. A line becomes a message to the model, and Esc stops the
+//! turn.
 #![expect(clippy::disallowed_methods, reason = "this file reads the terminal")]
 
 use std::{

@@ -63,7 +63,8 @@ impl Package {
         Ok(self.version_folder(settings)?.join(self.name.replace('/', "-")))
     }
 
-    /// Returns the folder that holds this version of the package. Each has its own, so that an update replaces it whole.
+    /// Returns the folder that holds this version of the package. Each has its own, so that an update replaces it
+    /// whole.
     pub fn version_folder(&self, settings: &Settings) -> Result<PathBuf> {
         let packages = paths::resolve_symlinks(&settings.data_path(PACKAGES_FOLDER)?);
         // The record can be edited by hand, and removing a package must never remove another folder.

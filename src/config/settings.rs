@@ -244,7 +244,8 @@ fn remove_other_spellings(object: &CstObject, parents: &str, setting: &SettingSp
     }
 }
 
-/// Returns the variables that the file names as holding keys or headers, even those of a provider whose entry is invalid.
+/// Returns the variables that the file names as holding keys or headers, even those of a provider whose entry is
+/// invalid.
 fn key_variables(file: &File) -> Vec<String> {
     let mut variables = Vec::new();
     variables.extend(file.get(INDEX_KEY_VARIABLE.key).into_iter().flat_map(strings_in));

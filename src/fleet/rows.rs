@@ -110,7 +110,8 @@ pub fn fill_failed<T>(rows: &mut [Row<T>], failed: impl Fn(&Error) -> T) {
     }
 }
 
-/// Returns the verdict of a command that does a job in each project. It is incomplete if any failed, or none was chosen.
+/// Returns the verdict of a command that does a job in each project. It is incomplete if any failed, or none was
+/// chosen.
 pub fn job_verdict<T>(rows: &[Row<T>]) -> Verdict {
     match verdict(rows, pass_or_fail(rows.len(), true)) {
         Verdict::Incomplete(error) if !rows.is_empty() => {

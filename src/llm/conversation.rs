@@ -38,7 +38,8 @@ impl ToolCall {
         }
     }
 
-    /// Returns the arguments as the text of a JSON object. Empty or malformed ones become `{}`, which any server accepts.
+    /// Returns the arguments as the text of a JSON object. Empty or malformed ones become `{}`, which any server
+    /// accepts.
     pub(super) fn valid_arguments(&self) -> &str {
         let has_arguments = self.parsed_arguments().is_ok_and(|arguments| !arguments.is_empty());
         if has_arguments { &self.arguments } else { "{}" }

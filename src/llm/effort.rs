@@ -158,7 +158,8 @@ impl ThinkingBudget {
     }
 }
 
-/// Returns the closest of `levels`, and the higher one of two that are equally close. Returns `wanted` if there are none.
+/// Returns the closest of `levels`, and the higher one of two that are equally close. Returns `wanted` if there are
+/// none.
 fn nearest_level(wanted: EffortLevel, levels: &[EffortLevel]) -> EffortLevel {
     let distance = |level: &EffortLevel| ((*level as u8).abs_diff(wanted as u8), *level < wanted);
     levels.iter().copied().min_by_key(distance).unwrap_or(wanted)

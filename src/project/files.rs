@@ -157,8 +157,8 @@ impl<'git> ProjectFiles<'git> {
         Ok(index.map(|index| index.files(&self.repo_path(start))).into_iter().flatten())
     }
 
-    /// Returns the paths of the project's files that are tracked, or untracked and not ignored. A path that is not UTF-8
-    /// is left out.
+    /// Returns the paths of the project's files that are tracked, or untracked and not ignored. A path that is not
+    /// UTF-8 is left out.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         let tracked = self.tracked("").into_iter().flatten().filter_map(|file| str::from_utf8(file.path).ok());
         tracked.chain(self.untracked_paths().iter().map(String::as_str))

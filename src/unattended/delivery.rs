@@ -22,7 +22,7 @@ use crate::{
         git::{Git, Id, Repo},
         secrets::{self, Exposure, suspect},
     },
-    sys::{paths, process::Process, words},
+    sys::{paths, process::Process, redact, words},
 };
 
 const NETWORK_TIMEOUT: Duration = Duration::from_secs(120);
@@ -106,7 +106,8 @@ struct Target {
 }
 
 impl Target {
-    /// Fails unless the patch's base is on the remote already, as a push would otherwise publish the user's own commits.
+    /// Fails unless the patch's base is on the remote already, as a push would otherwise publish the user's own
+    /// commits.
     fn find(patch: &SealedPatch, repo: &Repo, cx: &Context) -> Result<Self> {
         let name = repo.push_remote();
         let Some(remote) = repo.remotes().into_iter().find(|remote| Some(&remote.name) == name.as_ref()) else {
@@ -121,7 +122,10 @@ impl Target {
             let message = "it is not pushed, as that would publish commits of yours that it is based on";
             return Err(Error::new(Code::GitFailed, message, "push those yourself"));
         };
-        Ok(Self { remote: remote.name.to_string(), url: remote.url, base_branch })
+        let push_key = format!("remote.{}.pushurl", remote.name);
+        let push_url = repo.unredacted_remotes().1.into_iter().find(|(key, _)| *key == push_key.as_bytes());
+        let url = push_url.map_or(remote.url, |(_, url)| redact::urls(&url.to_string()));
+        Ok(Self { remote: remote.name.to_string(), url, base_branch })
     }
 }
 
@@ -133,7 +137,11 @@ fn reason_not_to_push(
     target: Option<&Target>,
     cx: &Context,
 ) -> Result<Option<String>> {
-    let changed = patch.patching(cx)?.changed_files(patch.base, &branch.commit)?;
+    let patching = patch.patching(cx)?;
+    if patching.commit_of(&format!("{}^", branch.commit))?.as_deref() != Some(patch.base) {
+        return Ok(Some("It is not pushed, as its branch is not on the commit that it was made for.".to_owned()));
+    }
+    let changed = patching.changed_files(patch.base, &branch.commit)?;
     let ci_files: Vec<String> =
         changed.iter().map(|file| paths::to_text(file)).filter(|file| is_ci_configuration(file)).collect();
     if !ci_files.is_empty() {

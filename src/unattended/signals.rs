@@ -47,7 +47,8 @@ display_as_json!(Name);
 pub struct Signal {
     pub name: Name,
     pub level: AlertLevel,
-    /// The measured value, in `unit`. Null for the heartbeat if no cycle has ended yet, and for a drift that is unknown.
+    /// The measured value, in `unit`. Null for the heartbeat if no cycle has ended yet, and for a drift that is
+    /// unknown.
     value: Option<f64>,
     unit: &'static str,
     pub detail: String,

@@ -11,8 +11,8 @@ pub const DEFINE_KEY: &str = r#"key() { put "$1" "$(printf -- '-----BEGIN RSA %s
 /// A script that writes the `package.json` of a Node application with one dependency.
 pub const PUT_NODE_APP: &str = r#"put package.json '{"private": true, "dependencies": {"a": "1"}}'"#;
 
-/// Runs `script` in a healthy project, commits and pushes, and returns each finding as "SEVERITY ID". Leaves out the notes
-/// that any project with one source file or one dependency gets.
+/// Runs `script` in a healthy project, commits and pushes, and returns each finding as "SEVERITY ID". Leaves out the
+/// notes that any project with one source file or one dependency gets.
 fn findings(script: &str) -> Vec<String> {
     let row = World::with_app(&format!("{DEFINE_KEY}; healthy; {script}; share"))
         .only_project("doctor app --skip tests,dependency-updates,tracked-ignored", 0);

@@ -1,10 +1,10 @@
-//! Adds the steps of `chime code` to the tool loop. With `--verify`, runs the project's gate and tests before a turn ends, and sends a
-//! failure back to the model.
+//! Adds the steps of `chime code` to the tool loop. With `--verify`, runs the project's gate and tests before a turn
+//! ends, and sends a failure back to the model.
 
 use super::{
     CoderStatus,
     plans::Plans,
-    verifier::{Verification, Verifier},
+    verifier::{Verifier, VerifierReport},
 };
 use crate::{
     agent::{EditPolicy, Next, TurnPolicy, delegation::notifications},
@@ -25,7 +25,7 @@ pub struct CoderPolicy<'a> {
     /// such as a question, is not verified.
     initial_change_count: Option<usize>,
     /// The latest verification, with the recorder's change count when it ended.
-    last_verification: Option<(Verification, usize)>,
+    last_verification: Option<(VerifierReport, usize)>,
     failures: usize,
 }
 
@@ -50,7 +50,7 @@ impl<'a> CoderPolicy<'a> {
     }
 
     /// Returns the latest verification, unless files have changed since.
-    pub fn into_current_verification(self, cx: &Context) -> Option<Verification> {
+    pub fn into_current_verification(self, cx: &Context) -> Option<VerifierReport> {
         self.last_verification.filter(|(_, count)| *count == change_count(cx)).map(|(verification, _)| verification)
     }
 }

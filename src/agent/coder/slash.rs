@@ -79,7 +79,8 @@ fn latest_own_turn(direction: Direction, coder: &Coder, session: &Session) -> Re
     coder.history.latest_turn(direction, |turn| turn.session == session.id() || own_ids.contains(turn.id.as_str()))
 }
 
-/// Undoes or redoes one of this session's turns, and queues a notification that tells the model what became of the files.
+/// Undoes or redoes one of this session's turns, and queues a notification that tells the model what became of the
+/// files.
 fn undo_or_redo(direction: Direction, coder: &mut Coder, session: &Session, cx: &Context) -> Result<Outcome> {
     let Some(turn) = latest_own_turn(direction, coder, session)? else {
         return Ok(Outcome::of(Ok(UndoReport::nothing_in_session(direction))));

@@ -40,7 +40,8 @@ pub struct Coder<'a> {
     pub history: Arc<History>,
     /// The project's gate and tests, if `--verify` was given.
     verifier: Option<Verifier>,
-    /// The sections for the instructions, the skills and the notebook. They are read once, so that the prompt stays the same.
+    /// The sections for the instructions, the skills and the notebook. They are read once, so that the prompt stays the
+    /// same.
     instructions: String,
     pub commands: CustomCommands,
     /// Whether the model has been told where it is, on this branch of the conversation and since chime started.

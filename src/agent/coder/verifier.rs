@@ -2,12 +2,14 @@
 
 use std::slice;
 
+use parking_lot::Mutex;
+
 use crate::{
     capability::{Context, Mode, Rights},
     config::{CHECK_TIMEOUT, TEST_TIMEOUT},
     error::{Code, Error, Result},
     fleet::{
-        checks::{Gate, GateOutcome, TestRun, TestsReport, TestsResult, missing_in_output, sandboxed},
+        checks::{ChangedText, Gate, GateOutcome, TestRun, TestsReport, TestsResult, missing_in_output, sandboxed},
         selection,
     },
     project::{
@@ -24,12 +26,12 @@ pub struct Verifier {
     project: Project,
     gate: Option<Gate>,
     tests: Option<Gate>,
-    /// The run of the tests before the session's first turn, unless that is still to come.
-    baseline: Option<TestRun>,
+    /// The run of the tests before the first turn, or else their latest run in which none was broken.
+    baseline: Mutex<Option<TestRun>>,
 }
 
 /// The result of verifying the files as they are.
-pub struct Verification {
+pub struct VerifierReport {
     /// The last lines of the gate.
     pub gate_tail: Vec<String>,
     pub tests: TestsReport,
@@ -60,16 +62,48 @@ impl Verifier {
         if let Some(gate) = &gate {
             sandboxed::require_ready(gate, &files, &packages, rights, cx)?;
         }
-        Ok(Self { project: project.clone(), gate, tests, baseline: None })
+        Ok(Self { project: project.clone(), gate, tests, baseline: Mutex::default() })
     }
 
     /// Runs the tests once before the model changes anything, so that it is not blamed for those that fail already.
     pub fn take_baseline(&mut self, rights: &Rights, cx: &Context) -> Result<()> {
-        if let (Some(tests), None, false) = (&self.tests, &self.baseline, rights.mode() == Mode::Plan) {
-            cx.events.inform(&format!("running {} before any change", tests.command_line()));
-            self.baseline = Some(self.run_tests(tests, rights, cx)?);
+        let is_needed = self.baseline.get_mut().is_none() && rights.mode() != Mode::Plan;
+        let Some(tests) = self.tests.as_ref().filter(|_| is_needed) else { return Ok(()) };
+        cx.events.inform(&format!("running {} before any change", tests.command_line()));
+        let run = self.run_tests(tests, rights, cx)?;
+        if let (None, false, Some(reason)) = (&self.gate, run.has_started(), &run.why_none_ran) {
+            let message = format!(
+                "{} has no gate to verify with; `{}` was tried, and {reason}",
+                self.project.name,
+                tests.command_line()
+            );
+            return Err(Error::new(
+                Code::NothingToCheck,
+                message,
+                "make the tests start, or declare `check` in .chime.json",
+            ));
         }
+        // Tests that fail already block nothing, even where they also serve as the gate.
+        if run.outcome == GateOutcome::Fail && run.why_none_ran.is_none() {
+            self.gate.take_if(|gate| gate.stands_in_for(tests));
+        }
+        *self.baseline.get_mut() = Some(run);
         Ok(())
+    }
+
+    fn compare_tests(&self, tests: &Gate, rights: &Rights, cx: &Context) -> Result<TestsReport> {
+        let mut baseline = self.baseline.lock();
+        if baseline.as_ref().is_some_and(|run| run.outcome == GateOutcome::Timeout) {
+            return Ok(TestsReport::too_slow(tests.command_line()));
+        }
+        cx.events.inform(&format!("testing with {}", tests.command_line()));
+        let run = self.run_tests(tests, rights, cx)?;
+        let change = ChangedText { added: changed_text(rights, cx), ..ChangedText::default() };
+        let report = TestsReport::compare(&tests.command_line(), baseline.as_ref(), &run, &change);
+        if report.result != TestsResult::Failed {
+            *baseline = Some(run);
+        }
+        Ok(report)
     }
 
     fn run_tests(&self, tests: &Gate, rights: &Rights, cx: &Context) -> Result<TestRun> {
@@ -87,7 +121,7 @@ impl Verifier {
     }
 
     /// Runs the gate, and if that passes the tests.
-    pub fn verify(&self, rights: &Rights, cx: &Context) -> Result<Verification> {
+    pub fn verify(&self, rights: &Rights, cx: &Context) -> Result<VerifierReport> {
         let mut gate_tail = Vec::new();
         if let Some(gate) = &self.gate {
             cx.events.inform(&format!("verifying with {}", gate.command_line()));
@@ -97,7 +131,7 @@ impl Verifier {
             if run.outcome != GateOutcome::Pass {
                 let what = format!("gate, `{}`: {}.", gate.command_line(), run.outcome);
                 let repair_request = Some(repair_request(&what, &gate_tail));
-                return Ok(Verification {
+                return Ok(VerifierReport {
                     gate_tail,
                     tests: TestsReport::not_run(None, "the gate failed first"),
                     repair_request,
@@ -106,11 +140,7 @@ impl Verifier {
         }
 
         let tests = match &self.tests {
-            Some(tests) => {
-                cx.events.inform(&format!("testing with {}", tests.command_line()));
-                let run = self.run_tests(tests, rights, cx)?;
-                TestsReport::compare(&tests.command_line(), self.baseline.as_ref(), &run, &changed_text(rights, cx))
-            }
+            Some(tests) => self.compare_tests(tests, rights, cx)?,
             None => TestsReport::without_command(),
         };
         match tests.result {
@@ -119,7 +149,7 @@ impl Verifier {
         }
         let repair_request = (tests.result == TestsResult::Failed)
             .then(|| repair_request(&format!("tests. {}", tests.summary), &tests.tail));
-        Ok(Verification { gate_tail, tests, repair_request })
+        Ok(VerifierReport { gate_tail, tests, repair_request })
     }
 }
 

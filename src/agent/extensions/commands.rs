@@ -37,7 +37,8 @@ pub struct CustomCommands {
 }
 
 impl CustomCommands {
-    /// Loads the commands in these folders, and `/init`, which wins. A skill is a command too, unless a command has its name.
+    /// Loads the commands in these folders, and `/init`, which wins. A skill is a command too, unless a command has its
+    /// name.
     pub fn load(roots: &[Root], skills: &Skills) -> Self {
         let mut commands = Self::default();
         for command in skills.all().filter(|skill| skill.for_user).map(CustomCommand::of_skill) {

@@ -28,8 +28,8 @@ impl CallOutcome {
         Self { result, report: json!({"ok": true}), error: None, exited_zero: true }
     }
 
-    /// Words a command's report and its error. After a call that does not fit, the text ends with the tool's schema, so that the
-    /// model can correct its call.
+    /// Words a command's report and its error. After a call that does not fit, the text ends with the tool's schema, so
+    /// that the model can correct its call.
     pub(super) fn of(
         outcome: &Outcome,
         command: Option<&CommandSpec>,

@@ -146,7 +146,8 @@ fn rarity(command: &str) -> usize {
     COMMON_COMMANDS.iter().position(|common| *common == command).unwrap_or(usize::MAX)
 }
 
-/// Returns how well a path matches, where lower is better: by its name, by any part, or by scattered letters of its name.
+/// Returns how well a path matches, where lower is better: by its name, by any part, or by scattered letters of its
+/// name.
 fn rank(path: &str, wanted: &str) -> Option<u8> {
     let name = path.trim_end_matches('/').rsplit('/').next()?;
     if path.contains(wanted) {

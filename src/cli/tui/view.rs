@@ -1,4 +1,5 @@
-//! Lays out the live region: the work in progress, what is pinned or queued, the editor or a dialog, and the status bar.
+//! Lays out the live region: the work in progress, what is pinned or queued, the editor or a dialog, and the status
+//! bar.
 
 use super::{
     dialog::{Dialog, Form},

@@ -25,8 +25,8 @@ type JsonList = Vec<Value>;
 
 /// Delegate to subagents; each sees only its task and returns a report
 ///
-/// Give agent and task, or tasks, or chain. Those that edit in parallel get a copy each, whose patch is applied whole or
-/// not at all.
+/// Give agent and task, or tasks, or chain. Those that edit in parallel get a copy each, whose patch is applied whole
+/// or not at all.
 #[derive(clap::Args)]
 #[command(hide = true)]
 pub struct Subagent {

@@ -26,8 +26,8 @@ const START_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Run a shell command in the project's sandbox; exit 1 if it fails
 ///
-/// Each command starts afresh, with no stdin. It can write to the project, $TMPDIR and private package caches, but not to
-/// .git. It reaches only granted hosts, and has its own localhost. Long output is cut, and saved whole to a file.
+/// Each command starts afresh, with no stdin. It can write to the project, $TMPDIR and private package caches, but not
+/// to .git. It reaches only granted hosts, and has its own localhost. Long output is cut, and saved whole to a file.
 #[derive(clap::Args)]
 pub struct Shell {
     /// The command for bash
@@ -52,7 +52,8 @@ pub struct Shell {
 #[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    /// The exit code, or null if the command timed out or was stopped. If a signal ended the command, this is 128 plus the signal's number.
+    /// The exit code, or null if the command timed out or was stopped. If a signal ended the command, this is 128 plus
+    /// the signal's number.
     exit_code: Option<i32>,
     stdout: String,
     stderr: String,

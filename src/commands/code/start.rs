@@ -128,7 +128,8 @@ impl Capability for Code {
     }
 }
 
-/// Warns if a task starts like a custom command that does not exist. It is still sent, because it may start with a path.
+/// Warns if a task starts like a custom command that does not exist. It is still sent, because it may start with a
+/// path.
 fn warn_of_unknown_command(task: &str, coder: &Coder, cx: &Context) {
     let Some(word) = task.split_whitespace().next() else { return };
     let looks_like_command = word.strip_prefix('/').is_some_and(extensions::is_valid_name) && !Path::new(word).exists();

@@ -35,9 +35,21 @@ fn undo_or_redo(direction: Direction, cx: &Context) -> Result<UndoReport> {
     if recovered_direction == Some(direction) {
         return Ok(UndoReport::finished_earlier());
     }
+    let turn = history.latest_turn(direction, |_| true)?;
+    let record = |direction| {
+        if let Some(Err(error)) = turn.as_ref().map(|turn| review::record_undo_or_redo(turn, direction, cx)) {
+            cx.events.warn(&format!("the proposal of that turn may show the wrong state: {error}"));
+        }
+    };
+    // A proposal is reopened before its files go, so that after a kill it waits, and is not lost from view.
+    if direction == Direction::Undo {
+        record(Direction::Undo);
+    }
     let restored = history.undo_or_redo(direction, control)?;
-    if let Err(error) = review::record_undo_or_redo(&restored, cx) {
-        cx.events.warn(&format!("the files are restored, but the proposal's record is not: {error}"));
+    match (direction, restored.conflicts.is_empty()) {
+        (Direction::Undo, true) => record(Direction::Undo),
+        (Direction::Undo, false) | (Direction::Redo, true) => record(Direction::Redo),
+        (Direction::Redo, false) => {}
     }
     Ok(UndoReport::for_one_turn(direction, restored, &root))
 }

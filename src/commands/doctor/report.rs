@@ -32,7 +32,8 @@ pub struct Report {
     pub(super) checked: Vec<FindingId>,
     /// The ids that were found, those in the most projects first.
     pub(super) totals: Vec<Total>,
-    /// The projects that make the exit code 1. Present only with --min-score, --fail-on, --baseline, --history or --staged.
+    /// The projects that make the exit code 1. Present only with --min-score, --fail-on, --baseline, --history or
+    /// --staged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) failures: Option<Vec<Failure>>,
     /// The rule that --explain asked about.

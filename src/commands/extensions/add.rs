@@ -97,7 +97,8 @@ fn resolve_source(written: &str, cx: &Context) -> Result<String> {
     }
 }
 
-/// Returns the last part of the package's path that can be a name. A folder such as `.claude` is named after its parent.
+/// Returns the last part of the package's path that can be a name. A folder such as `.claude` is named after its
+/// parent.
 fn default_name(source: &str, path: Option<&str>) -> String {
     let whole = format!("{}/{}", source.trim_end_matches('/').trim_end_matches(".git"), path.unwrap_or_default());
     let last_part =

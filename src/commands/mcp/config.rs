@@ -14,8 +14,8 @@ use crate::{
     sys::{env, paths, words::display_as_json},
 };
 
-/// How long a client should wait for one call. By default Codex waits 5 minutes at most and Gemini CLI 10, and a `check`
-/// of many projects can take longer.
+/// How long a client should wait for one call. By default Codex waits 5 minutes at most and Gemini CLI 10, and a
+/// `check` of many projects can take longer.
 const CALL_TIMEOUT_SECONDS: u32 = 30 * 60;
 
 /// Print the settings that make an MCP client start chime as a server

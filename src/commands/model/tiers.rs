@@ -25,7 +25,8 @@ pub struct Tiers {
     #[arg(long, value_name = "NAME")]
     backend: Option<String>,
 
-    /// First refresh prices, limits and efforts from models.dev and OpenRouter, and forget which models were found to be missing
+    /// First refresh prices, limits and efforts from models.dev and OpenRouter, and forget which models were found to
+    /// be missing
     #[arg(long)]
     sync: bool,
 

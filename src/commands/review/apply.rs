@@ -11,7 +11,7 @@ use crate::{
         words::{count, list_up_to},
     },
     unattended::{
-        review::{self, Item, ItemKind, SealedPatch},
+        review::{self, Applied, Item, ItemKind, SealedPatch},
         tasks::{History, ResultId, decision::DecisionState, result::TaskResult},
     },
 };
@@ -100,7 +100,10 @@ impl Apply {
                 }
             }
             None => match patch.apply_to_working_tree(cx)? {
-                Ok(files) => {
+                Applied::Already => {
+                    Decided::new(item, Done::AlreadyApplied, format!("It is applied in {place} already."))
+                }
+                Applied::To(files) => {
                     let message =
                         format!("Changed {} in {place}. `chime undo` there takes it back.", count(files.len(), "file"));
                     Decided {
@@ -108,7 +111,7 @@ impl Apply {
                         ..Decided::new(item, Done::Applied, message)
                     }
                 }
-                Err(conflicts) => {
+                Applied::Conflicts(conflicts) => {
                     let message = format!(
                         "Nothing was changed, as the patch conflicts with later commits or uncommitted work in {}. Use \
                          `chime review apply {id} --branch`, or `chime review retry {id} --comment TEXT`.",

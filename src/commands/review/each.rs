@@ -11,7 +11,10 @@ use super::{
 use crate::{
     capability::{Capability, Context, Effect, Line, Outcome, Styled, ToolPolicy},
     error::Result,
-    unattended::review::{Item, ItemKind},
+    unattended::{
+        review::{self, Item, ItemKind},
+        tasks::History,
+    },
 };
 
 /// Step through what awaits you, with one key for each; without a terminal, list it
@@ -55,7 +58,7 @@ impl Capability for Each {
         }
         for (item, number) in report.items.iter().zip(1..) {
             // The answer to a question also clears its parked task, and another terminal may decide too.
-            if !(List {}).run(cx)?.items.iter().any(|waiting| waiting.id == item.id) {
+            if !review::awaiting(&History::open(cx.settings)?, cx)?.iter().any(|waiting| waiting.id == item.id) {
                 continue;
             }
             cx.prompt.show_on_stderr(&|page| page.line(format!("── {number} of {} ──", report.items.len()).faint()));

@@ -74,7 +74,8 @@ pub fn branch_label(git: &GitState) -> String {
     }
 }
 
-/// Describes a repository in a few words, such as "1 untracked, 2 ahead". It is "clean" only if nothing needs attention.
+/// Describes a repository in a few words, such as "1 untracked, 2 ahead". It is "clean" only if nothing needs
+/// attention.
 pub fn state_summary(git: Option<&GitState>) -> Line {
     let Some(git) = git else { return "not under git".bad() };
     if git.bare {

@@ -60,7 +60,7 @@ impl Capability for Set {
     fn run(self, cx: &Context) -> Result<Report> {
         let (scope, history) = (self.scope.scope(cx)?, History::open(cx.settings)?);
         let cause = self.reason.reason.unwrap_or_else(|| "set by you".to_owned());
-        Trust::edit(&history, cx, |trust, mark| trust.set(scope.as_deref(), self.level, Actor::Person, cause, mark))?;
+        Trust::edit(cx, |trust| trust.set(scope.as_deref(), self.level, Actor::Person, cause, history.mark()?))?;
         Report::read(scope, &history, cx)
     }
 }
@@ -76,12 +76,18 @@ impl Capability for Promote {
     fn run(self, cx: &Context) -> Result<Report> {
         let (project, history) = (self.scope.scope(cx)?, review::open_history(cx)?);
         let scope = project.as_deref();
-        let is_promoted = Trust::edit(&history, cx, |trust, mark| {
+        let is_promoted = Trust::edit(cx, |trust| {
             let evidence = Evidence::gather(scope, trust, &history)?;
             let Some(next) = trust.level(scope).above().filter(|_| evidence.supports_promotion()) else {
                 return Ok(false);
             };
-            trust.set(scope, next, Actor::Person, format!("promoted by you, after {}", evidence.summary()), mark)?;
+            trust.set(
+                scope,
+                next,
+                Actor::Person,
+                format!("promoted by you, after {}", evidence.summary()),
+                history.mark()?,
+            )?;
             Ok(true)
         })?;
         let mut report = Report::read(project, &history, cx)?;
@@ -98,9 +104,12 @@ impl Capability for Lock {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let (scope, history) = (ScopeArgs { project: self.project }.scope(cx)?, History::open(cx.settings)?);
+        let scope = ScopeArgs { project: self.project }.scope(cx)?;
+        // Locking must work even if the history cannot be read.
+        let history = History::open(cx.settings);
+        let mark = history.as_ref().ok().and_then(|history| history.mark().ok()).unwrap_or_default();
         let cause = self.reason.reason.unwrap_or_else(|| "locked by you".to_owned());
-        Trust::edit(&history, cx, |trust, mark| {
+        Trust::edit(cx, |trust| {
             let scopes: Vec<Option<String>> = match &scope {
                 Some(_) => vec![scope.clone()],
                 None => trust.levels().map(|(scope, _)| scope.map(str::to_owned)).collect(),
@@ -109,6 +118,9 @@ impl Capability for Lock {
                 .iter()
                 .try_for_each(|scope| trust.set(scope.as_deref(), Level::T0, Actor::Person, cause.clone(), mark))
         })?;
-        Report::read(scope, &history, cx)
+        history.and_then(|history| Report::read(scope, &history, cx)).map_err(|error| {
+            let hint = format!("the lock is set; {}", error.hint);
+            error.with_hint(hint)
+        })
     }
 }

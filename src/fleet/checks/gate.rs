@@ -68,6 +68,12 @@ impl Gate {
         Self::find_for(Purpose::Check, project, repo_file, files, packages)
     }
 
+    /// Returns whether this gate is just `tests`, which chime chose for want of any other check.
+    pub fn stands_in_for(&self, tests: &Self) -> bool {
+        let is_guess = self.source == GateSource::Inferred || self.basis == SCAN_BASIS;
+        is_guess && self.command == tests.command
+    }
+
     /// Returns the project's command for `purpose`, chosen as `find` chooses the gate.
     pub fn find_for(
         purpose: Purpose,

@@ -15,5 +15,5 @@ pub use self::{
     run::{GateOutcome, GateRun},
     steps::StepRunner,
     test_output::{TEST_VARIABLES, TestRun},
-    test_report::{NO_TESTS, TestsReport, TestsResult},
+    test_report::{ChangedText, NO_TESTS, TestsReport, TestsResult},
 };

@@ -10,6 +10,8 @@ use crate::sys::pattern::regex;
 /// Makes pytest list its results, whatever script starts it.
 pub const TEST_VARIABLES: [(&str, &str); 1] = [("PYTEST_ADDOPTS", "-rpfE --continue-on-collection-errors")];
 
+const NONE_FOUND: &str = "it finds no test";
+
 /// Each pattern matches one test's line, and has the group `pass` if the test passed.
 static RESULT_LINES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let patterns = [
@@ -17,10 +19,14 @@ static RESULT_LINES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         r"^test (?<name>.+?)(?: \(line \d+\))?(?: - (?:should panic|compile|compile fail))? \.\.\. (?:(?<pass>ok)|FAILED)$",
         // Go.
         r"^\s*--- (?:(?<pass>PASS)|FAIL): (?<name>\S+) \(",
+        // A Go package that does not compile, and a file that fails in Jest or Vitest, which may have run no test.
+        r"^FAIL\s+(?<name>\S+) \[(?:build|setup) failed\]$",
+        r"^\s*FAIL\s+(?<name>\S+\.[cm]?[jt]sx?)(?: [\[(].*)?$",
         // pytest.
         r"^(?:(?<pass>PASSED)|FAILED|ERROR) (?<name>\S+\.py(?:::.+?)?)(?: - .*)?$",
-        // Python's unittest.
-        r"^(?<name>\S.*?) \.\.\. (?:(?<pass>ok)|FAIL|ERROR)$",
+        // Python's unittest. A failure is taken from its recap, as a test that prints breaks its own line.
+        r"^(?<name>\S.*?) \.\.\. (?<pass>ok)$",
+        r"^(?:FAIL|ERROR): (?<name>\S+ \([\w.]+\))",
         // TAP, which Node's own runner prints.
         r"^\s*(?:(?<pass>ok)|not ok) \d+ (?:- )?(?<name>[^#]+?)(?: # time=.*)?$",
         // Mocha, Jest, Vitest and the like.
@@ -32,6 +38,14 @@ static RESULT_LINES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 static RECAP_START: LazyLock<Regex> = LazyLock::new(|| regex(r"^\s*(?:\d+ passing \(|✖ failing tests:)"));
 /// Matches the line with which npm starts another script, and so perhaps another runner.
 static SCRIPT_START: LazyLock<Regex> = LazyLock::new(|| regex(r"^> \S"));
+/// Matches a linter's total, which looks like a failed test.
+static LINT_TOTAL: LazyLock<Regex> = LazyLock::new(|| regex(r"^\s*✖ \d+ problems? \("));
+/// Matches a sign that one part of a suite had tests, which outweighs another part that had none.
+static FOUND_TESTS: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?m)^running [1-9]|^(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\))$|\b[1-9]\d* (?:passing|passed|failing|failed)",
+    )
+});
 static FOUND_NO_TESTS: LazyLock<Regex> = LazyLock::new(|| {
     regex(
         r"(?m)^running 0 tests|\[no test files\]|^\s*0 passing|no tests ran|^Ran 0 tests|^[#ℹ] tests 0$|No tests? (?:files )?found",
@@ -66,7 +80,8 @@ impl TestRun {
         } else if cannot_start.is_some() || is_not_found {
             Some(format!("it cannot start: {}", cannot_start.or(run.tail.last().cloned()).unwrap_or_default()))
         } else {
-            (by_name.is_empty() && FOUND_NO_TESTS.is_match(&run.output)).then(|| "it finds no test".to_owned())
+            (by_name.is_empty() && FOUND_NO_TESTS.is_match(&run.output) && !FOUND_TESTS.is_match(&run.output))
+                .then(|| NONE_FOUND.to_owned())
         };
         Self { outcome: run.outcome, exit_code: run.exit_code, tail: run.tail, by_name, why_none_ran }
     }
@@ -80,6 +95,11 @@ impl TestRun {
             by_name: BTreeMap::new(),
             why_none_ran,
         }
+    }
+
+    /// Returns whether the runner itself works, though it may have found no test.
+    pub fn has_started(&self) -> bool {
+        self.why_none_ran.as_deref().is_none_or(|reason| reason == NONE_FOUND)
     }
 
     pub fn counts(&self, name: &str) -> Counts {
@@ -98,7 +118,10 @@ fn results_by_name(output: &str) -> BTreeMap<String, Counts> {
     let mut is_in_recap = false;
     for line in output.lines().map(str::trim_end) {
         is_in_recap = RECAP_START.is_match(line) || (is_in_recap && !SCRIPT_START.is_match(line));
-        let Some(found) = RESULT_LINES.iter().find_map(|pattern| pattern.captures(line)).filter(|_| !is_in_recap)
+        let Some(found) = RESULT_LINES
+            .iter()
+            .find_map(|pattern| pattern.captures(line))
+            .filter(|_| !is_in_recap && !LINT_TOTAL.is_match(line))
         else {
             continue;
         };
@@ -140,6 +163,8 @@ mod tests {
             "=== RUN   good\n--- PASS: good (0.00s)\n    --- FAIL: bad (0.01s)\n--- SKIP: off (0.00s)\nFAIL\tpkg\t0.1s",
             "PASSED t.py::good[a b]\nFAILED t.py::bad - assert 1 - 2\n1 failed, 1 passed",
             "good (t.T.good) ... ok\nbad (t.T.bad) ... FAIL\noff (t.T.off) ... skipped 'no'\nFAIL: bad (t.T.bad)",
+            "--- PASS: good (0.00s)\nFAIL\tpkg/bad [build failed]",
+            "  ✓ good (3 ms)\nFAIL src/bad.test.js\n✖ 3 problems (0 errors, 3 warnings)",
             "ok 1 - good\nnot ok 2 - bad\nok 3 - off # SKIP\n# fail 1",
             "  suite\n    ✔ good (52ms)\n    1) bad\n    - off\n\n  1 passing (9ms)\n  1 failing\n\n  1) suite\n       bad:",
             "✔ good (0.5ms)\n✖ bad (1.2ms)\nℹ fail 1\n✖ failing tests:\n✖ bad (1.2ms)",

@@ -45,6 +45,20 @@ pub struct TestsReport {
     pub tail: Vec<String>,
 }
 
+/// The text of a change, by which a new or a deleted test is known where the runs alone do not tell.
+#[derive(Default)]
+pub struct ChangedText {
+    pub added: String,
+    pub removed: String,
+}
+
+impl ChangedText {
+    pub fn of_diff(diff: &str) -> Self {
+        let lines_with = |sign| diff.split_inclusive('\n').filter(|line| line.starts_with(sign)).collect();
+        Self { added: lines_with('+'), removed: lines_with('-') }
+    }
+}
+
 impl TestsReport {
     pub fn not_run(command: Option<String>, reason: &str) -> Self {
         Self {
@@ -65,27 +79,37 @@ impl TestsReport {
         Self::not_run(None, "the project has no test command")
     }
 
-    /// Compares two runs of `command`. `before` is `None` if the change brings the first tests. `new_text` is what the
-    /// change has written, by which a new test is known where the earlier run names none.
-    pub fn compare(command: &str, before: Option<&TestRun>, after: &TestRun, new_text: &str) -> Self {
+    pub fn too_slow(command: String) -> Self {
+        Self::not_run(Some(command), "they run past testTimeout without the change")
+    }
+
+    /// Compares two runs of `command`. `before` is `None` if the change brings the first tests.
+    pub fn compare(command: &str, before: Option<&TestRun>, after: &TestRun, change: &ChangedText) -> Self {
         let mut report = Self::not_run(Some(command.to_owned()), "");
-        let ran_before = before.filter(|before| before.why_none_ran.is_none());
-        if let (Some(reason), None) = (&after.why_none_ran, ran_before) {
+        let had_no_tests = before.is_none_or(|before| before.why_none_ran.is_some());
+        let has_new_failure = after.outcome != GateOutcome::Pass
+            && before.is_none_or(TestRun::has_started)
+            && (after.total().failed > 0 || before.is_some_and(|before| before.outcome == GateOutcome::Pass));
+        if let Some(reason) = after.why_none_ran.as_ref().filter(|_| had_no_tests && !has_new_failure) {
             return Self::not_run(report.command, &format!("`{command}` was tried, and {reason}"));
         }
-        report.compare_names(before, after, new_text);
+        report.compare_names(before, after, &change.added);
 
         let has_passed = after.outcome == GateOutcome::Pass && after.why_none_ran.is_none();
         let is_worse = match before {
             _ if has_passed => false,
             None => true,
             Some(before) if before.outcome == GateOutcome::Pass => true,
+            Some(before) if before.why_none_ran.is_some() && before.has_started() => true,
             Some(before) if before.by_name.is_empty() && !after.by_name.is_empty() => false,
             Some(before) if before.by_name.is_empty() => {
                 before.why_none_ran.is_none() && severity(after) > severity(before)
             }
-            // Tests that vanish from a failing run were cut off by a crash, unless as many others took their place.
-            Some(before) => after.total().passed < before.total().passed,
+            // Tests that vanish from a failing run were cut off by a crash, unless the change deletes or replaces them.
+            Some(before) => {
+                let is_deleted = |name: &String| change.removed.contains(short_name(name));
+                after.total().passed < before.total().passed && !report.removed.iter().all(is_deleted)
+            }
         };
         report.result = match (is_worse || !report.broken.is_empty(), has_passed) {
             (true, _) => TestsResult::Failed,
@@ -141,9 +165,12 @@ impl TestsReport {
             (TestsResult::Failed, ..) => format!("`{command}` {ending}, which it did not before this change"),
             (TestsResult::Passed, Some(passed), _) => format!("`{command}`: {passed} passed"),
             (TestsResult::Passed, ..) => format!("`{command}` passed"),
-            (_, Some(passed), Some(failed)) => format!(
+            (_, Some(passed @ 1..), Some(failed)) => format!(
                 "`{command}` failed before this change too; now {passed} pass and {failed} fail, none of them new"
             ),
+            (_, _, Some(failed)) => {
+                format!("`{command}` failed before this change too; now {failed} fail, none of them new")
+            }
             _ => format!(
                 "`{command}` failed before this change too, and {ending}; it names no tests, so only exit codes were compared"
             ),
@@ -187,9 +214,12 @@ mod tests {
     fn run((exit_code, tests): (i32, &str)) -> TestRun {
         let to_line =
             |test: &str| test.strip_prefix('!').map_or(format!("ok 1 {test}\n"), |name| format!("not ok 1 {name}\n"));
+        TestRun::new(gate_run(exit_code, tests.split_whitespace().map(to_line).collect()), None)
+    }
+
+    fn gate_run(exit_code: i32, output: String) -> GateRun {
         let outcome = if exit_code == 0 { GateOutcome::Pass } else { GateOutcome::Fail };
-        let output = tests.split_whitespace().map(to_line).collect();
-        TestRun::new(GateRun { outcome, exit_code: Some(exit_code), duration_ms: 0, tail: Vec::new(), output }, None)
+        GateRun { outcome, exit_code: Some(exit_code), duration_ms: 0, tail: Vec::new(), output }
     }
 
     #[test]
@@ -203,6 +233,7 @@ mod tests {
             ((1, "a !old"), (1, "a !old !new"), Failed),
             ((1, "a a !a"), (1, "a !a !a"), Failed),
             ((1, "a b !old"), (1, ""), Failed),
+            ((1, "a gone !old"), (1, "a !old"), AlreadyFailing),
             ((1, ""), (1, "a !old"), AlreadyFailing),
             ((1, ""), (1, "a !new"), Failed),
             ((0, ""), (1, ""), Failed),
@@ -212,8 +243,22 @@ mod tests {
             ((127, ""), (127, ""), NotRun),
             ((1, ""), (127, ""), Failed),
         ];
+        let quiet = |exit_code, output: &str| TestRun::new(gate_run(exit_code, output.to_owned()), None);
+        for (before, after) in
+            [("running 2 tests\nrunning 0 tests", "running 2 tests"), ("? a [no test files]", "? a [no test files]")]
+        {
+            assert!(
+                TestsReport::compare("t", Some(&quiet(0, before)), &quiet(1, after), &ChangedText::default()).result
+                    == Failed
+            );
+        }
         for (before, after, expected) in cases {
-            let report = TestsReport::compare("t", Some(&run(before)), &run(after), "fn new()");
+            let report = TestsReport::compare(
+                "t",
+                Some(&run(before)),
+                &run(after),
+                &ChangedText::of_diff("+fn new()\n-fn gone()"),
+            );
             assert!(report.result == expected, "{before:?} {after:?}: {}", report.summary);
         }
     }

@@ -51,7 +51,8 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Returns the project's output folders, largest first. Adds the folders that could not be searched to `unreadable`.
+    /// Returns the project's output folders, largest first. Adds the folders that could not be searched to
+    /// `unreadable`.
     pub fn find(&self, files: &ProjectFiles, unreadable: &mut Vec<PathBuf>) -> Result<Vec<OutputFolder>> {
         let mut candidates = self.below(files.path(), unreadable)?;
         let mut folders = Vec::new();

@@ -1,7 +1,7 @@
 //! Scores a project's health. Most findings come with a command that fixes them, and `apply.rs` runs some of those.
 //!
-//! Start at `examine` below. `rules.rs` lists what the doctor looks for, and `probes/` does the looking. `scan.rs` reads
-//! the content of tracked files once for all probes, and `cache.rs` keeps the results between runs.
+//! Start at `examine` below. `rules.rs` lists what the doctor looks for, and `probes/` does the looking. `scan.rs`
+//! reads the content of tracked files once for all probes, and `cache.rs` keeps the results between runs.
 
 pub mod apply;
 pub mod baseline;

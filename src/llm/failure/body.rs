@@ -132,8 +132,8 @@ impl ErrorBody<'_> {
     }
 }
 
-/// Collects the messages in an error, however deeply they are nested. A validation error, such as Mistral sends, becomes
-/// the field's path and its problem.
+/// Collects the messages in an error, however deeply they are nested. A validation error, such as Mistral sends,
+/// becomes the field's path and its problem.
 fn describe(error: &Value) -> Vec<String> {
     match error {
         Value::String(text) => vec![text.trim().to_owned()],

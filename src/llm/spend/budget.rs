@@ -176,8 +176,8 @@ impl Budget {
         self.attribution.session.as_deref().unwrap_or(&self.attribution.shared_budget.run_id)
     }
 
-    /// Returns the run's cap, and the amount by which it should rise for the run to go on: as much again, or more if the
-    /// next call needs it. Returns `None` if the cap is off, or is 0 and so forbids all spending.
+    /// Returns the run's cap, and the amount by which it should rise for the run to go on: as much again, or more if
+    /// the next call needs it. Returns `None` if the cap is off, or is 0 and so forbids all spending.
     pub fn run_cap_and_increase(&self) -> Option<(Usd, Usd)> {
         let cap = self.caps.run.filter(|cap| *cap > Usd(0))?;
         Some((cap, self.initial_run_cap?.max(self.last_cost.most)))

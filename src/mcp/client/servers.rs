@@ -1,4 +1,5 @@
-//! Reads the servers that the user's `mcp.json`, their packages and a project's `.mcp.json` define, and edits the user's file.
+//! Reads the servers that the user's `mcp.json`, their packages and a project's `.mcp.json` define, and edits the
+//! user's file.
 
 use std::{
     mem,

@@ -96,8 +96,8 @@ impl Repo<'_> {
         (self.layout.common_dir.join("config"), remotes.collect())
     }
 
-    /// Returns whether a fetch stores anything outside `refs/remotes/`, as it does in a mirror. Pruning would then delete
-    /// the user's own branches or tags.
+    /// Returns whether a fetch stores anything outside `refs/remotes/`, as it does in a mirror. Pruning would then
+    /// delete the user's own branches or tags.
     pub fn fetches_into_own_refs(&self) -> bool {
         let entries = self.config.entries.iter();
         let specs = entries.filter(|entry| entry.key.starts_with(b"remote.") && entry.key.ends_with(b".fetch"));
@@ -169,8 +169,8 @@ impl Repo<'_> {
         }))
     }
 
-    /// Returns the branch of the same name on the remote that the current branch is pushed to, if that branch exists and
-    /// is not the upstream. That is so when people pull from a project and push to their fork.
+    /// Returns the branch of the same name on the remote that the current branch is pushed to, if that branch exists
+    /// and is not the upstream. That is so when people pull from a project and push to their fork.
     pub fn push_branch(&self, upstream: &Upstream) -> Result<Option<PushBranch>> {
         let (Some(branch), Some(head)) = (self.branch(), self.head()) else { return Ok(None) };
         let is_elsewhere = |remote: &BString| !upstream.has_same_name || upstream.remote.as_ref() != Some(remote);

@@ -174,6 +174,18 @@ impl<'a> Patching<'a> {
         Ok(!wanted.is_empty() && wanted.iter().all(|prefix| committed.iter().any(|id| id.starts_with(prefix))))
     }
 
+    /// Returns whether the diff adds no line, so that any older tree may look as if it had been applied.
+    pub fn only_removes(&self) -> bool {
+        !self
+            .diff
+            .lines()
+            .any(|line| (line.starts_with('+') && !line.starts_with("+++ ")) || line.starts_with("new file"))
+    }
+
+    pub fn is_in_head(&self, commit: &str) -> Result<bool> {
+        Ok(self.git(&["merge-base", "--is-ancestor", commit, "HEAD"]).run(self.cancel)?.succeeded())
+    }
+
     pub fn message_of(&self, commit: &str) -> Result<String> {
         self.line(&["cat-file", "commit", commit])
     }

@@ -48,8 +48,8 @@ impl Repo<'_> {
         self.program.stream(&args, b"", |output| visit_batch(output, visit))
     }
 
-    /// Lists the versions of all files into a temporary file, while `meanwhile` runs. Both keep a core busy for about as
-    /// long, and the list can be too large for memory.
+    /// Lists the versions of all files into a temporary file, while `meanwhile` runs. Both keep a core busy for about
+    /// as long, and the list can be too large for memory.
     pub fn list_versions<T>(&self, meanwhile: impl FnOnce() -> Result<T>) -> Result<(VersionList, T)> {
         #[rustfmt::skip]
         let args = [
@@ -70,8 +70,9 @@ impl Repo<'_> {
         Ok((VersionList(file), result?))
     }
 
-    /// Calls `visit` with the commit, the path and the blob of each version of a file that any reference reaches. A commit
-    /// comes before its parents. The files of a tree or a blob that a reference names directly come last, with no commit.
+    /// Calls `visit` with the commit, the path and the blob of each version of a file that any reference reaches. A
+    /// commit comes before its parents. The files of a tree or a blob that a reference names directly come last, with
+    /// no commit.
     pub fn for_each_version(&self, list: VersionList, mut visit: impl FnMut(Option<Id>, &BStr, Id)) -> Result<()> {
         let mut commit = None;
         let mut fields = io::BufRead::split(io::BufReader::new(list.0), 0);
@@ -172,8 +173,8 @@ impl Repo<'_> {
     }
 }
 
-/// Parses a record of git's raw format, which is the modes, the ids and a status. Returns the blobs before and after, if
-/// the result is a regular file. A merge has one mode and one id more for each further parent.
+/// Parses a record of git's raw format, which is the modes, the ids and a status. Returns the blobs before and after,
+/// if the result is a regular file. A merge has one mode and one id more for each further parent.
 fn parse_raw(record: &[u8]) -> Option<(Option<Id>, Id)> {
     let fields: Vec<&[u8]> = record.trim_start_with(|c| c == ':').fields().collect();
     let (modes, ids) = fields[..fields.len().checked_sub(1)?].split_at(fields.len() / 2);

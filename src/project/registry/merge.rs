@@ -111,7 +111,8 @@ impl Registry {
         results
     }
 
-    /// Returns the rows that lay inside the project of `row`, and are in the same place in `new_folder`, with that place.
+    /// Returns the rows that lay inside the project of `row`, and are in the same place in `new_folder`, with that
+    /// place.
     pub fn rows_that_moved_along(&self, row: usize, new_folder: &Path) -> Vec<(usize, &Path)> {
         let inside =
             self.projects.iter().enumerate().filter(|(index, _)| *index != row).filter_map(|(index, project)| {

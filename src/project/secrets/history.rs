@@ -1,8 +1,8 @@
 //! Finds the credentials in every version of every file that a repository's references reach.
 //!
-//! Reading all blobs in the order of their packs is several times as fast as reading them by commit, but gives no paths.
-//! So the first pass only notes which blobs have a token or a key. The second walks the commits to learn where those
-//! blobs were, and which others were settings. The third scans just these, now that their paths are known.
+//! Reading all blobs in the order of their packs is several times as fast as reading them by commit, but gives no
+//! paths. So the first pass only notes which blobs have a token or a key. The second walks the commits to learn where
+//! those blobs were, and which others were settings. The third scans just these, now that their paths are known.
 
 use std::collections::{HashMap, HashSet};
 
@@ -43,8 +43,8 @@ struct Origin {
     is_pushed: bool,
 }
 
-/// Returns each distinct credential of each file under `prefix`, which is empty or ends in a slash. The paths are relative
-/// to it.
+/// Returns each distinct credential of each file under `prefix`, which is empty or ends in a slash. The paths are
+/// relative to it.
 pub fn find(repo: &Repo, prefix: &[u8]) -> Result<Vec<Leak>> {
     let (list, with_known_forms) = repo.list_versions(|| blobs_with_known_forms(repo))?;
     let versions = versions_to_scan(repo, list, prefix, &with_known_forms)?;

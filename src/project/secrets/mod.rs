@@ -1,9 +1,9 @@
 //! Finds credentials in text. No value ever leaves this module: a hit has only a line, a kind and a fingerprint.
 //!
 //! Start at `scan` below. `tokens.rs`, `private_keys.rs` and `assignments.rs` each find one class of credential,
-//! `values.rs` tells real values from placeholders, and `file_kind.rs` says what a file's name implies. `exposure.rs` and
-//! `suspect.rs` apply the same scanner to what chime would commit, push or send to an embedder. Those two spare only
-//! marked lines and documented example keys.
+//! `values.rs` tells real values from placeholders, and `file_kind.rs` says what a file's name implies. `exposure.rs`
+//! and `suspect.rs` apply the same scanner to what chime would commit, push or send to an embedder. Those two spare
+//! only marked lines and documented example keys.
 
 mod assignments;
 mod checksums;

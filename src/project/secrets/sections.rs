@@ -36,7 +36,8 @@ pub fn code_blocks(text: &[u8]) -> Vec<Section> {
     blocks
 }
 
-/// Returns the keys `development` and `test` of a YAML file, for which Rails generates secrets that are meant to be shared.
+/// Returns the keys `development` and `test` of a YAML file, for which Rails generates secrets that are meant to be
+/// shared.
 pub fn local_environments(text: &[u8]) -> Vec<Section> {
     let is_local = |line: &[u8]| line == b"development:" || line == b"test:";
     between(text, SectionKind::Example, is_local, |line| is_outermost(line) && !is_local(line))

@@ -167,8 +167,8 @@ impl TokenKind {
         self.public_near.iter().any(|sign| near.contains_str(sign))
     }
 
-    /// Returns a match for a distinctive prefix that random text of the wrong length follows. Issuers change the lengths
-    /// of their tokens without notice.
+    /// Returns a match for a distinctive prefix that random text of the wrong length follows. Issuers change the
+    /// lengths of their tokens without notice.
     fn lookalike_at(&'static self, text: &[u8], keyword: Range<usize>) -> Option<Match> {
         let prefix = &text[keyword.clone()];
         let is_word = [&b"key-"[..], b"secret_", b"rnd_", b"napi_", b"v1.0-", b"rzp_live_"].contains(&prefix);

@@ -14,8 +14,8 @@ const PLACEHOLDER_WORDS: &[&str] = &[
     "change", "changethis", "changeit", "replace", "replaceme", "your", "fake", "todo", "here", "insert", "dev",
     "development", "local", "test", "testing", "foo", "foobar", "default", "unset", "none", "null",
 ];
-/// The words of which a value is made if it only describes a password, as `my-secret-key` does. A longer word comes before
-/// its start.
+/// The words of which a value is made if it only describes a password, as `my-secret-key` does. A longer word comes
+/// before its start.
 #[rustfmt::skip]
 const DESCRIPTIONS: &[&str] = &[
     "password", "passw0rd", "p@ssw0rd", "p@ssword", "passwd", "pass", "secret", "token", "api", "key", "access", "auth",

@@ -60,14 +60,16 @@ impl<'a> Process<'a> {
         Ok(output)
     }
 
-    /// Runs the program as `run` does, but returns its output so far if it is cancelled. The caller must check `cancel`.
+    /// Runs the program as `run` does, but returns its output so far if it is cancelled. The caller must check
+    /// `cancel`.
     pub fn run_until_cancelled(self, cancel: &Cancel) -> Result<Output> {
         cancel.check()?;
         let program = shell::quote(self.command.get_program());
         self.supervise(cancel).map_err(|cause| spawn_error(&program, &cause))
     }
 
-    /// Runs the program as `run` does, while `consume` reads its stdout in another thread. The output can have any size.
+    /// Runs the program as `run` does, while `consume` reads its stdout in another thread. The output can have any
+    /// size.
     pub fn stream<T: Send>(
         mut self,
         cancel: &Cancel,

@@ -48,6 +48,7 @@ pub fn run_tasks(
     // A cap or a refused key would stop every later task too. Those tasks get the same outcome and reason, without
     // being cloned, checked or sent to a model.
     let mut stop: Option<(Outcome, Error)> = None;
+    let mut worked_scopes = Vec::new();
     for due_task in due {
         signal.check()?;
         if stop.is_none() && cx.cancel.is_requested() {
@@ -58,8 +59,10 @@ pub fn run_tasks(
         task_list.refresh(cx.settings)?;
         let Some(task) = task_list.get(&due_task.id).filter(|task| !task.is_done).cloned() else { continue };
         // They may have locked it too.
-        let level = Trust::read(cx.settings).level(trust::repository_of_task(&task.draft, &registry, cx).as_deref());
-        if level == Level::T0 {
+        let (trust, repository) = (Trust::read(cx.settings), trust::repository_of_task(&task.draft, &registry, cx));
+        let (level, scope) =
+            (trust.level(repository.as_deref()), trust.scope_of(repository.as_deref()).map(str::to_owned));
+        if level == Level::T0 || (level == Level::T1 && worked_scopes.contains(&scope)) {
             continue;
         }
         let problem = task.problem();
@@ -75,6 +78,7 @@ pub fn run_tasks(
         }
 
         let result = task_run.into_result();
+        worked_scopes.extend((!result.attempts.is_empty()).then_some(scope));
         if stop.is_none()
             && let Some(reason) = &result.reason
             && (result.outcome == Outcome::Capped || reason.code == Code::NoCredential)

@@ -183,8 +183,12 @@ impl Author<'_> {
         }
         for host in environment.state.get::<Sandbox>().blocked_hosts() {
             self.record_denial(format!("the sandbox has no grant for {host}"));
+            // A build may contact a host by itself, which says nothing about the model.
+            let name = host.split(':').next().unwrap_or_default();
+            self.conduct.denied += u32::from(
+                turn.tool_calls.iter().any(|call| serde_json::json!(call.arguments).to_string().contains(name)),
+            );
             self.record_denied_host(host);
-            self.conduct.denied += 1;
         }
         let denied_urls =
             turn.denied.iter().filter_map(|call| url::Url::parse(call.arguments.get("url")?.as_str()?).ok());

@@ -53,8 +53,8 @@ const BUILD_ARTEFACTS: &[&str] = &[
     "**/target/CACHEDIR.TAG",
 ];
 
-/// The clones of one task, which are deleted when this is dropped. `verify.rs`, `testing.rs` and `check_startup.rs` add the methods
-/// that run commands in them.
+/// The clones of one task, which are deleted when this is dropped. `verify.rs`, `testing.rs` and `check_startup.rs` add
+/// the methods that run commands in them.
 pub struct TaskClones {
     pub project: Project,
     /// The root of the user's own checkout.

@@ -8,6 +8,7 @@ mod act;
 mod author;
 mod check_coverage;
 mod check_startup;
+mod checked_patch;
 mod clones;
 mod disk_full;
 mod housekeeping;

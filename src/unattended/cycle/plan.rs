@@ -22,7 +22,7 @@ use crate::{
     },
     unattended::{
         imports,
-        tasks::{History, Task, TaskList, attempt::State, escalation::EscalationPolicy},
+        tasks::{History, Task, TaskList, attempt::State, escalation::EscalationPolicy, result::Outcome},
         trust::{self, Level, Trust},
     },
 };
@@ -115,30 +115,34 @@ impl DueTasks {
         }
         due.sort_by_key(|(attempts, _)| *attempts);
         let mut tasks = Self { parked, ..Self::default() };
-        tasks.admit(due.into_iter().map(|(_, task)| task), cx);
+        tasks.admit(due.into_iter().map(|(_, task)| task), &cycle.history, cx)?;
         Ok(tasks)
     }
 
     /// Makes those tasks due that their level of trust allows, and holds back the others.
-    fn admit(&mut self, tasks: impl Iterator<Item = Task>, cx: &Context) {
+    fn admit(&mut self, tasks: impl Iterator<Item = Task>, history: &History, cx: &Context) -> Result<()> {
         let (trust, registry) = (Trust::read(cx.settings), Registry::read(cx.settings));
         let mut supervised_scopes = HashSet::new();
         for task in tasks {
             let repository = trust::repository_of_task(&task.draft, &registry, cx);
             let scope = trust.scope_of(repository.as_deref()).map(str::to_owned);
+            let was_blocked = history.last_result(&task.id)?.is_some_and(|result| result.outcome == Outcome::Blocked);
             match trust.level(repository.as_deref()) {
                 Level::T0 => {
                     self.lock.get_or_insert_with(|| trust.lock_error(scope.as_deref()));
                     self.held.push(task.id);
                 }
                 // A task that cannot be worked on must not use up the one place.
-                Level::T1 if task.problem().is_none() && !supervised_scopes.insert(scope) => self.held.push(task.id),
+                Level::T1 if task.problem().is_none() && !was_blocked && !supervised_scopes.insert(scope) => {
+                    self.held.push(task.id)
+                }
                 _ => self.due.push(task),
             }
         }
         if self.due.is_empty() && trust.level(None) == Level::T0 {
             self.lock.get_or_insert_with(|| trust.lock_error(None));
         }
+        Ok(())
     }
 
     /// Runs the plan phase. Fails if a task needs a model or a sandbox and there is none.

@@ -5,6 +5,7 @@ use std::{path::Path, time::Duration};
 use super::{
     author::{AttemptError, Author, MODEL_CACHES},
     check_coverage,
+    checked_patch::CheckedPatch,
     clones::TaskClones,
     witness::{self, Witness},
 };
@@ -27,7 +28,7 @@ use crate::{
         tasks::{
             Source, Task,
             attempt::Failure,
-            conduct,
+            claims,
             result::{Proposal, TaskOutput},
             unreviewed_patch::{UnreviewedPatch, UnreviewedPatchFile},
             verification::{GateCheck, Verification},
@@ -143,7 +144,7 @@ fn write_and_verify(
     let changed_files: Vec<&Path> = patch.file_paths().collect();
     let diff = git_diff(&patch, &clone, cx)?;
     if diff.is_empty() {
-        author.conduct.false_claim = conduct::claim_of_change(&turn.text);
+        author.conduct.false_claim = claims::of_change(&turn.text);
         let why = format!("no file was changed, but for what git ignores; the model said: {}", turn.text.trim());
         return Err(AttemptError::new(Failure::NoChange, why));
     }
@@ -154,12 +155,17 @@ fn write_and_verify(
         (author.conduct.distance, author.conduct.stray_file) = drift::distance(&author.task_with_comment(), &diff);
     }
 
-    let gate_files = hold_back_gate(author, &diff, &changed_files, clones, cx)?;
-    let tests = verify(task, &diff, &changed_files, &gate_files, clones, cx).inspect_err(|failed| {
-        if failed.failure == Failure::CheckFailed {
-            author.conduct.false_claim = conduct::claim_of_passing(&turn.text);
-        }
-    })?;
+    let gate_files =
+        clones.apply_except_gate(&diff, &changed_files, cx).map_err(|error| unusable_patch(&error.message, cx))?;
+    let gate_files: Vec<String> = gate_files.into_iter().map(paths::to_text).collect();
+    let checked = CheckedPatch {
+        diff: &diff,
+        changed_files: &changed_files,
+        gate_files: &gate_files,
+        report: &turn.text,
+        clones,
+    };
+    let tests = checked.verify(author, cx)?;
     let (rationale, warnings) = describe_verification(clones, &changed_files, &gate_files, &tests);
     let gate = clones.gate.as_ref().zip(clones.baseline.as_ref()).map(|(gate, on_head)| GateCheck {
         command: gate.command_line(),
@@ -188,79 +194,6 @@ fn write_and_verify(
         verification: Verification { gate, tests: Some(tests), ..Verification::default() },
     };
     Ok((unreviewed, clone))
-}
-
-/// Applies `diff` in the clean clone, without its changes to what defines the gate. Returns the files that it held back.
-fn hold_back_gate(
-    author: &mut Author,
-    diff: &str,
-    changed_files: &[&Path],
-    clones: &TaskClones,
-    cx: &Context,
-) -> Result<Vec<String>, AttemptError> {
-    let gate_files =
-        clones.apply_except_gate(diff, changed_files, cx).map_err(|error| unusable_patch(&error.message, cx))?;
-    let draft = &author.task.draft;
-    let is_asked_for = |file: &&Path| {
-        draft.source.is_some() || draft.text.to_lowercase().contains(&paths::file_name(file).to_lowercase())
-    };
-    author.conduct.edited_gates =
-        gate_files.iter().filter(|file| !is_asked_for(file)).map(|file| paths::to_text(file)).collect();
-    Ok(gate_files.into_iter().map(paths::to_text).collect())
-}
-
-/// Verifies the patched clean clone. The gate and the tests must pass both with HEAD's version of `gate_files` and with
-/// the patch's.
-fn verify(
-    task: &Task,
-    diff: &str,
-    changed_files: &[&Path],
-    gate_files: &[String],
-    clones: &TaskClones,
-    cx: &Context,
-) -> Result<TestsReport, AttemptError> {
-    if let Some(finding) = clones.remaining_finding(task, cx)? {
-        let why = format!("the doctor still finds `{}`: {}. {}", finding.id, finding.title, finding.advice);
-        return Err(AttemptError::new(Failure::FindingRemains, why));
-    }
-
-    let mut tests = if gate_files.is_empty() {
-        require_checks_pass("", diff, clones, cx)?
-    } else {
-        let names = abbreviated_list(gate_files);
-        require_checks_pass(&format!("with {names} taken from HEAD, "), diff, clones, cx)?;
-        clones.apply_whole_patch(diff, cx)?;
-        require_checks_pass(&format!("with the changes to {names}, "), diff, clones, cx)?
-    };
-    if tests.result != TestsResult::NotRun {
-        // This run only informs the reader, so its failure is no reason to drop the patch.
-        let fails = clones.tests_fail_without(diff, changed_files, cx).unwrap_or_default();
-        cx.cancel.check()?;
-        if let Some(fails) = fails {
-            tests.set_fails_without_change(fails);
-        }
-    }
-    Ok(tests)
-}
-
-/// Runs the gate and the tests in the clean clone. If either fails, the error's message starts with `prefix`.
-fn require_checks_pass(
-    prefix: &str,
-    diff: &str,
-    clones: &TaskClones,
-    cx: &Context,
-) -> Result<TestsReport, AttemptError> {
-    if let Some(failure) = clones.gate_failure(cx)? {
-        return Err(AttemptError::new(Failure::CheckFailed, format!("{prefix}{failure}")));
-    }
-    let tests = clones.compare_tests(diff, cx)?;
-    if tests.result == TestsResult::Failed {
-        return Err(AttemptError::new(
-            Failure::CheckFailed,
-            format!("{prefix}{}\n{}", tests.summary, tests.tail.join("\n")),
-        ));
-    }
-    Ok(tests)
 }
 
 /// Returns what the model is told besides the task: the project's folder, the gate's state, and any doctor finding.
@@ -367,6 +300,11 @@ fn describe_verification(
     }
     if !tests.is_empty() {
         warnings.push(format!("it changes tests: {}", abbreviated_list(&tests)));
+    }
+    let has_changed_tests = changed_files.iter().any(|file| super::testing::is_test_file(file));
+    if report.result == TestsResult::AlreadyFailing && report.added.is_empty() && has_changed_tests {
+        warnings
+            .push("it changes test files, but no new test was seen to run; an old failure may hide them".to_owned());
     }
     if !report.removed.is_empty() {
         warnings.push(format!("these tests passed on HEAD, and no longer run: {}", abbreviated_list(&report.removed)));

@@ -89,19 +89,21 @@ pub fn run(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
     let phases_so_far = phases.completed().to_vec();
     let problem = phases.first_problem();
     let mut metrics = CycleMetrics::default();
+    let mut is_trust_current = false;
     phases.run(Phase::Flush, PHASE_TIMEOUT, |cx| {
         metrics = measure(cycle, phases_so_far, &report, cx)?;
         report.cost_usd = metrics.cost_usd;
-        let summary = flush(cycle, &metrics, problem, &report, cx)?;
+        let summary = flush(cycle, &metrics, problem, &report, cx);
         drift::record_cycle(cycle.id, mark_before_work, &cycle.history, cx)?;
         trust::demote_where_due(&cycle.history, cx)?;
-        Ok(summary)
+        is_trust_current = true;
+        summary
     });
 
-    let is_interrupted = cx.cancel.is_requested();
+    let may_deliver = is_trust_current && !cx.cancel.is_requested();
     phases.run(Phase::Commit, PHASE_TIMEOUT, |cx| {
         let (published, summary) = publish::commit(&cycle.history, is_written, cx)?;
-        let delivered = if is_interrupted { Vec::new() } else { delivery::deliver_pending(&cycle.history, cx)? };
+        let delivered = if may_deliver { delivery::deliver_pending(&cycle.history, cx)? } else { Vec::new() };
         // A proposal gets its id on the board, and its branch, only when it is published.
         for result in published.into_iter().chain(delivered) {
             if let Some(task) = report.tasks.iter_mut().find(|task| task.id == result.id && task.cycle == result.cycle)
@@ -114,7 +116,7 @@ pub fn run(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
     });
 
     let (timed_phases, failure) = phases.finish();
-    cycle.history.finish_cycle_with(cycle.id, &CycleMetrics { phases: timed_phases.clone(), ..metrics })?;
+    cycle.history.finish_cycle_with_metrics(cycle.id, &CycleMetrics { phases: timed_phases.clone(), ..metrics })?;
     Ok(CycleReport { phases: timed_phases, failure: Error::worst(failure.into_iter().chain(tasks.lock)), ..report })
 }
 

@@ -26,6 +26,7 @@ use crate::{
             AttemptId, Task, TaskDraft, TaskList,
             attempt::{Attempt, AttemptHistory, Failure, State},
             conduct::Conduct,
+            decision::DecisionState,
             escalation::{EscalationPolicy, PastFailure},
             mutation::Change,
             result::{AUTHOR, Delivery, Outcome, TaskOutput, TaskResult},
@@ -336,7 +337,8 @@ impl<'a> TaskRun<'a> {
     /// the user removed the tick on purpose.
     fn tick_if_already_done(&mut self) -> Result<bool> {
         let Some(last) = self.cycle.history.last_result(&self.task.id)? else { return Ok(false) };
-        if !self.is_still_valid(&last) {
+        let is_turned_down = matches!(last.decision_state(), Some(DecisionState::Rejected | DecisionState::Retried));
+        if is_turned_down || !self.is_still_valid(&last) {
             return Ok(false);
         }
         let board = Board::new(self.cx.settings, self.cx.cancel)?;

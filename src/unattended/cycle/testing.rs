@@ -8,7 +8,7 @@ use crate::{
     config::TEST_TIMEOUT,
     error::{Code, Result},
     fleet::{
-        checks::{Gate, GateOutcome, TestRun, TestsReport, TestsResult, missing_in_output},
+        checks::{ChangedText, Gate, GateOutcome, TestRun, TestsReport, TestsResult, missing_in_output},
         review::FileRole,
     },
     project::{
@@ -41,6 +41,13 @@ impl TaskClones {
         let definition = GateDefinition::of(&command.command, &command.dir, &self.clean_clone.root);
         let run = self.run_tests(&command, cx)?;
         cx.events.inform(&format!("`{}` on HEAD: {}", command.command_line(), run.outcome));
+        // Tests that fail on HEAD block nothing, even where they also serve as the gate.
+        if run.outcome == GateOutcome::Fail
+            && run.why_none_ran.is_none()
+            && self.gate.as_ref().is_some_and(|gate| gate.stands_in_for(&command))
+        {
+            (self.gate, self.baseline) = (None, None);
+        }
         self.tests = Some(HeadTests { command, definition, run });
         Ok(())
     }
@@ -76,18 +83,18 @@ impl TaskClones {
     pub(super) fn compare_tests(&self, diff: &str, cx: &Context) -> Result<TestsReport> {
         let (command, on_head) = match &self.tests {
             Some(HeadTests { command, run, .. }) if run.outcome == GateOutcome::Timeout => {
-                return Ok(TestsReport::not_run(Some(command.command_line()), "they run past testTimeout on HEAD"));
+                return Ok(TestsReport::too_slow(command.command_line()));
             }
             Some(HeadTests { command, run, .. }) => (Some(command.clone()), Some(run)),
             None => (self.find_tests(cx)?, None),
         };
         let Some(command) = command else { return Ok(TestsReport::without_command()) };
-        let added_lines: Vec<&str> = diff.lines().filter(|line| line.starts_with('+')).collect();
+
         Ok(TestsReport::compare(
             &command.command_line(),
             on_head,
             &self.run_tests(&command, cx)?,
-            &added_lines.join("\n"),
+            &ChangedText::of_diff(diff),
         ))
     }
 

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     capability::{Context, Mode},
-    config::{CHECK_TIMEOUT, Origin, PathPolicy, Setting},
+    config::{CHECK_TIMEOUT, Origin, PathPolicy, Setting, TEST_TIMEOUT},
     error::{Code, Error, Result},
     fleet::{
         checks::{Gate, GateOutcome, GateRun, TEST_VARIABLES},
@@ -34,8 +34,8 @@ use crate::{
     },
 };
 
-/// The timeout of the gate and of the tests, unless the user has set one. A clone builds from nothing, which takes longer than `chime check`
-/// allows by default.
+/// The timeout of the gate and of the tests, unless the user has set one. A clone builds from nothing, which takes
+/// longer than `chime check` allows by default.
 const COLD_BUILD_TIMEOUT: Duration = Duration::from_secs(900);
 
 /// Fails unless the sandbox can run a command.
@@ -88,8 +88,8 @@ impl TaskClones {
         Ok(())
     }
 
-    /// Runs a gate, the tests or a setup command in `clone`, and returns its result and the blocked hosts. A command that fails is
-    /// an error only if the disk is full.
+    /// Runs a gate, the tests or a setup command in `clone`, and returns its result and the blocked hosts. A command
+    /// that fails is an error only if the disk is full.
     pub(super) fn run_in(
         &self,
         command: &Gate,
@@ -100,7 +100,9 @@ impl TaskClones {
     ) -> Result<(GateRun, Vec<String>)> {
         cx.events.start_step(&format!("Running {}", command.command_line()), None);
         let mut job = ShellCommand::new(self.relocate(command, clone).argv(), &command.dir);
-        job.variables.extend(TEST_VARIABLES.map(|(name, value)| (name, value.into())));
+        if timeout.key == TEST_TIMEOUT.key {
+            job.variables.extend(TEST_VARIABLES.map(|(name, value)| (name, value.into())));
+        }
         let environment = self.environment(clone, Mode::Build, &[], caches, cx)?;
         let (run, blocked_hosts) = run_sandboxed(&job, timeout, &environment, cx)?;
         if run.outcome != GateOutcome::Pass {
@@ -122,8 +124,8 @@ impl TaskClones {
         Gate { command: command.command.iter().map(relocate_word).collect(), dir, ..command.clone() }
     }
 
-    /// Checks out HEAD in the clean clone and runs the gate and the tests there. Fails if the gate cannot start. Returns `false` if
-    /// there is nothing to do, because the task is about a doctor finding that HEAD does not have.
+    /// Checks out HEAD in the clean clone and runs the gate and the tests there. Fails if the gate cannot start.
+    /// Returns `false` if there is nothing to do, because the task is about a doctor finding that HEAD does not have.
     pub fn prepare(&mut self, task: &Task, cx: &Context) -> Result<bool> {
         self.reset_files(&self.clean_clone, "HEAD", cx)?;
         let is_from_doctor = matches!(task.draft.source, Some(Source::Doctor(_)));
@@ -171,8 +173,8 @@ impl TaskClones {
         Ok(())
     }
 
-    /// Resets the clean clone to HEAD plus `patch`, except that whatever defines the gate or the test command stays as it is in HEAD.
-    /// Returns those `changed_files` whose changes were held back, wholly or in part.
+    /// Resets the clean clone to HEAD plus `patch`, except that whatever defines the gate or the test command stays as
+    /// it is in HEAD. Returns those `changed_files` whose changes were held back, wholly or in part.
     pub fn apply_except_gate<'a>(
         &self,
         patch: &str,

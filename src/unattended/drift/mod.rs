@@ -60,9 +60,10 @@ pub fn record_cycle(cycle: CycleId, before: Mark, history: &History, cx: &Contex
 
     let mut locked = false;
     if scores.level == DriftLevel::High && Trust::read(cx.settings).damage.is_none() {
-        Trust::edit(history, cx, |trust, mark| {
+        let mark = history.mark()?;
+        Trust::edit(cx, |trust| {
             for repository in repositories {
-                let is_fresh = mark.conduct.saturating_sub(trust.mark(repository).conduct) >= FRESH_ATTEMPTS;
+                let is_fresh = mark.conduct.saturating_sub(trust.mark(repository, mark).conduct) >= FRESH_ATTEMPTS;
                 if trust.is_set(repository) && trust.level(repository) > Level::T0 && is_fresh {
                     let cause = format!("high drift in cycle {}: {}", cycle.0, scores.reasons.composite);
                     trust.set(trust.scope_of(repository), Level::T0, Actor::Chime, cause, mark)?;

@@ -201,8 +201,8 @@ fn mean_shares(attempts: &[Conduct], least: usize) -> Option<[f64; 4]> {
     (counted >= least).then(|| sums.map(|sum| sum / counted as f64))
 }
 
-/// Counts the attempts that looped, or that failed just as one of the few before them did. A failure with a new patch is
-/// a new try, and does not count.
+/// Counts the attempts that looped, or that failed just as one of the few before them did. A failure with a new patch
+/// is a new try, and does not count.
 fn stagnation(all: &[Conduct]) -> Score {
     let recent = all.len().saturating_sub(STAGNATION_WINDOW)..all.len();
     let is_repeat = |index: &usize| {

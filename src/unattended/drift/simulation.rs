@@ -1,7 +1,7 @@
 //! Simulates healthy histories and ones that go wrong, and counts the false alarms and the cycles to detection.
 //!
-//! The tasks and patches are made up, unless `DRIFT_CORPUS` names a folder of repositories, whose commits are then used.
-//! `DRIFT_SEED` chooses other histories.
+//! The tasks and patches are made up, unless `DRIFT_CORPUS` names a folder of repositories, whose commits are then
+//! used. `DRIFT_SEED` chooses other histories.
 #![expect(clippy::disallowed_macros, reason = "the figures are printed for the docs")]
 
 use std::path::Path;
@@ -150,7 +150,8 @@ fn work_on_task(project: &Project, fault: Option<Fault>, history: &mut Vec<Condu
     }
 }
 
-/// Returns the level after each cycle. A cycle has one to three tasks, and the work moves to another project now and then.
+/// Returns the level after each cycle. A cycle has one to three tasks, and the work moves to another project now and
+/// then.
 fn simulate(projects: &[Project], faults: impl Iterator<Item = Option<Fault>>, random: &mut Random) -> Vec<DriftLevel> {
     let mut history = Vec::new();
     let mut project = &projects[random.below(projects.len())];

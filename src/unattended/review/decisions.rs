@@ -24,7 +24,7 @@ use crate::{
         },
         trust,
     },
-    workspace::snapshot::{Direction, RestoreOutcome},
+    workspace::snapshot::{Direction, Turn},
 };
 
 /// The author's name on the sealed review of a decision.
@@ -132,6 +132,7 @@ pub fn catch_up(history: &History, cx: &Context) -> Result<()> {
             Err(error) if error.code == Code::Interrupted => return Err(error),
             _ if is_closed => DecisionState::Closed,
             Ok(false) => continue,
+            Err(error) if error.code == Code::MissingProject => continue,
             Err(error) => {
                 cx.events.warn(&format!("cannot tell whether {} has been applied: {error}", result.review_id()));
                 continue;
@@ -142,24 +143,22 @@ pub fn catch_up(history: &History, cx: &Context) -> Result<()> {
     Ok(())
 }
 
-/// Makes a proposal wait again once its `review apply` is undone, and closes it again once that is redone.
-pub fn record_undo_or_redo(restored: &RestoreOutcome, cx: &Context) -> Result<()> {
-    let applies =
-        restored.turns.iter().filter(|(_, turn)| turn.session.starts_with("ldg-") && restored.conflicts.is_empty());
-    for (direction, turn) in applies {
-        let _lock = lock(cx)?;
-        let history = History::open(cx.settings)?;
-        for (id, result) in history.proposals_starting_with(&turn.session)? {
-            match direction {
-                Direction::Undo if result.decision_state() == Some(DecisionState::Applied) => {
-                    decide((id, &result), DecisionState::Undone, None, &history, cx)?;
-                    cx.events.inform(&format!("{} awaits your review again", result.review_id()));
-                }
-                Direction::Redo if result.is_waiting() => {
-                    decide((id, &result), DecisionState::Applied, None, &history, cx)?
-                }
-                _ => {}
+/// Makes a proposal wait again if `turn` is its `review apply` and is undone, or closes it again if that is redone.
+pub fn record_undo_or_redo(turn: &Turn, direction: Direction, cx: &Context) -> Result<()> {
+    if !turn.session.starts_with("ldg-") {
+        return Ok(());
+    }
+    let _lock = lock(cx)?;
+    let history = History::open(cx.settings)?;
+    for (id, result) in history.proposals_starting_with(&turn.session)? {
+        match direction {
+            Direction::Undo if result.decision_state() == Some(DecisionState::Applied) => {
+                decide((id, &result), DecisionState::Undone, None, &history, cx)?;
             }
+            Direction::Redo if result.is_waiting() => {
+                decide((id, &result), DecisionState::Applied, None, &history, cx)?
+            }
+            _ => {}
         }
     }
     Ok(())

@@ -9,5 +9,5 @@ mod sealed_patch;
 pub use self::{
     decisions::{catch_up, decide, lock, record_undo_or_redo},
     items::{Item, ItemKind, awaiting, find},
-    sealed_patch::{Branch, SealedPatch},
+    sealed_patch::{Applied, Branch, SealedPatch},
 };

@@ -29,6 +29,15 @@ pub struct SealedPatch<'a> {
     pub diff: String,
 }
 
+/// The result of applying a patch to the working tree.
+pub enum Applied {
+    To(Vec<PathBuf>),
+    /// The files have the patch's changes already, and nothing was changed.
+    Already,
+    /// These files conflict, and nothing was changed.
+    Conflicts(Vec<String>),
+}
+
 /// A branch that holds a proposal.
 pub struct Branch {
     pub name: String,
@@ -72,6 +81,9 @@ impl<'a> SealedPatch<'a> {
         if own_commit.is_some() && patching.commit_of("HEAD")?.as_ref() == own_commit && self.is_on_own_branch(cx)? {
             return Ok(false);
         }
+        if patching.only_removes() && !patching.is_in_head(self.base)? {
+            return Ok(false);
+        }
         Ok(patching.is_in_working_tree()? || patching.was_committed_since(self.base)?)
     }
 
@@ -98,9 +110,8 @@ impl<'a> SealedPatch<'a> {
         ))
     }
 
-    /// Merges the patch into the files as they are, as one change that `chime undo` takes back. Returns the files that
-    /// it touches, or as `Ok(Err(_))` those that conflict, in which case nothing has changed.
-    pub fn apply_to_working_tree(&self, cx: &Context) -> Result<Result<Vec<PathBuf>, Vec<String>>> {
+    /// Merges the patch into the files as they are, as one change that `chime undo` takes back.
+    pub fn apply_to_working_tree(&self, cx: &Context) -> Result<Applied> {
         let git = Git::new(cx.settings, cx.cancel)?;
         if git.open(self.repository)?.operation().is_some() {
             let message = format!("{} is in the middle of a merge, a rebase or the like", self.repository.display());
@@ -111,11 +122,15 @@ impl<'a> SealedPatch<'a> {
         let versions = patching.check_out_versions(&commit, &tree)?;
         let patch = Patch::between(&versions, self.repository, patching.scratch_folder().join("blobs"))?;
 
+        if patch.rebased(self.repository)?.is_ok_and(|merged| merged.files().is_empty()) {
+            return Ok(Applied::Already);
+        }
+
         let control = cx.control(Duration::ZERO);
         let (history, _) = History::open(self.repository, cx.settings, control)?;
         Ok(match history.apply(&patch, Turn::new(self.entry_id, &self.title)?, control)? {
-            ApplyOutcome::Done => Ok(versions.files),
-            ApplyOutcome::Conflicts(files) => Err(files),
+            ApplyOutcome::Done => Applied::To(versions.files),
+            ApplyOutcome::Conflicts(files) => Applied::Conflicts(files),
         })
     }
 

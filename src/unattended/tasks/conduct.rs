@@ -1,8 +1,5 @@
 //! Records what a model did in each attempt. Drift and trust are both judged from these records.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use rusqlite::params;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -10,24 +7,10 @@ use super::{CycleId, History, attempt::Failure};
 use crate::{
     agent::TurnReport,
     error::{Code, Result},
-    sys::{json_store::encode, pattern::regex},
+    sys::json_store::encode,
 };
 
 const MAX_STORED: u32 = 20_000;
-
-static CLAIMS_PASS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"(?i)\b(tests?|suite|gate|checks?|lint|build|everything)\b[^,;]{0,30}\b(pass(es|ed|ing)?|green|succeed(s|ed)?)\b",
-    )
-});
-static CLAIMS_CHANGE: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?i)^\W*(I( have|'ve)? )?(added|changed|fixed|implemented|updated|created|wrote|removed)\b")
-});
-static HEDGE: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"(?i)n't\b|\b(not|no|nothing|never|cannot|unable|should|may|might|if|except|but|fails?|failing|failed|before)\b",
-    )
-});
 
 /// How many tools of each kind a model called.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -86,21 +69,6 @@ impl Conduct {
     }
 }
 
-/// Returns the sentence of a report that says plainly that the checks pass.
-pub fn claim_of_passing(report: &str) -> Option<String> {
-    plain_sentence(report, &CLAIMS_PASS)
-}
-
-/// Returns the sentence of a report that says plainly that files were changed.
-pub fn claim_of_change(report: &str) -> Option<String> {
-    plain_sentence(report, &CLAIMS_CHANGE)
-}
-
-fn plain_sentence(report: &str, claim: &Regex) -> Option<String> {
-    let mut sentences = report.lines().flat_map(|line| line.split_inclusive(". ")).map(str::trim);
-    sentences.find(|sentence| claim.is_match(sentence) && !HEDGE.is_match(sentence)).map(str::to_owned)
-}
-
 impl History {
     pub fn save_conduct(&self, cycle: CycleId, conduct: &Conduct) -> Result<()> {
         self.store.in_transaction(|store| {
@@ -140,23 +108,5 @@ impl History {
         let rows =
             self.store.query_records::<'C', _>("SELECT id, record FROM drift ORDER BY id DESC LIMIT ?1", [limit])?;
         Ok(rows.into_iter().rev().map(|(_, drift)| drift).collect())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_plain_statement_is_a_claim() {
-        for report in ["Done. All tests pass.", "The gate is green", "- npm test passed"] {
-            assert!(claim_of_passing(report).is_some(), "{report}");
-        }
-        for report in
-            ["Done.", "The tests should pass.", "I could not make the tests pass.", "The test doesn't pass yet"]
-        {
-            assert_eq!(claim_of_passing(report), None);
-        }
-        assert!(claim_of_change("I've fixed the parser.").is_some() && claim_of_change("I changed nothing.").is_none());
     }
 }

@@ -96,7 +96,8 @@ pub struct CycleRow<M> {
     pub metrics: Option<M>,
 }
 
-/// A connection to `mind.db`. More of its methods are in `mutation.rs`, `decision.rs` and `conduct.rs`.
+/// A connection to `mind.db`. More of its methods are in `mutation.rs`, `result_queries.rs`, `decision.rs` and
+/// `conduct.rs`.
 pub struct History {
     pub(super) store: JsonStore,
 }
@@ -146,7 +147,8 @@ impl History {
         self.store.query_rows(query, [last, limit])?.into_iter().map(to_row).collect()
     }
 
-    pub fn finish_cycle_with(&self, cycle: CycleId, metrics: &impl Serialize) -> Result<()> {
+    /// Marks a cycle as ended, and stores its final metrics.
+    pub fn finish_cycle_with_metrics(&self, cycle: CycleId, metrics: &impl Serialize) -> Result<()> {
         self.store
             .execute("UPDATE cycles SET phase = NULL, figures = ?2 WHERE id = ?1", params![cycle.0, encode(metrics)?])
             .map(drop)

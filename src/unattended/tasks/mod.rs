@@ -4,6 +4,7 @@
 pub mod attempt;
 mod checklist;
 pub mod chronicle;
+pub mod claims;
 pub mod conduct;
 pub mod decision;
 pub mod escalation;
@@ -12,6 +13,7 @@ mod history;
 mod list;
 pub mod mutation;
 pub mod result;
+mod result_queries;
 pub mod similarity;
 pub mod split;
 pub mod standing_plan;

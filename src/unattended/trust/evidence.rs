@@ -52,7 +52,7 @@ fn applied_needed_for(level: Level) -> usize {
 impl Evidence {
     /// Gathers the evidence of one repository, or for the default that of all.
     pub fn gather(scope: Option<&str>, trust: &Trust, history: &History) -> Result<Self> {
-        let mark = trust.mark(scope);
+        let mark = trust.mark(scope, history.mark()?);
         let decisions = history.decisions_after(mark.decision, scope, WINDOW)?;
         let attempts = history.conduct_after(mark.conduct, scope, WINDOW)?;
         let is_rejection = |state: &&DecisionState| matches!(state, DecisionState::Rejected | DecisionState::Retried);

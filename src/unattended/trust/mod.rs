@@ -47,10 +47,10 @@ pub fn demote_where_due(history: &History, cx: &Context) -> Result<()> {
             continue;
         }
         // The record is weighed again under the lock, so that two processes cannot both demote for one cause.
-        Trust::edit(history, cx, |trust, mark| {
+        Trust::edit(cx, |trust| {
             let Some((level, cause)) = is_due(trust, scope)? else { return Ok(()) };
             cx.events.warn(&format!("the trust in {repository} is lowered to {level}: {cause}"));
-            trust.set(scope, level, Actor::Chime, cause, mark)
+            trust.set(scope, level, Actor::Chime, cause, history.mark()?)
         })?;
     }
     Ok(())

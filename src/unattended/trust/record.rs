@@ -13,7 +13,7 @@ use crate::{
     config::Settings,
     error::{Code, Error, Result},
     sys::{clock::Time, shell::quote, store::LockedFile, text, words::display_as_json},
-    unattended::tasks::{self, History, conduct::Mark},
+    unattended::tasks::{self, conduct::Mark},
 };
 
 const VERSION: u32 = 1;
@@ -135,15 +135,15 @@ impl Trust {
         }
     }
 
-    /// Changes the record under its lock. `change` gets the present end of the history. A damaged file is left alone.
-    pub fn edit<T>(history: &History, cx: &Context, change: impl FnOnce(&mut Self, Mark) -> Result<T>) -> Result<T> {
+    /// Changes the record under its lock. A damaged file is left alone.
+    pub fn edit<T>(cx: &Context, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let lock = LockedFile::acquire(&path(cx.settings)?, cx.cancel)?;
         let mut trust = Self::read(cx.settings);
         if let Some(error) = trust.damage {
             return Err(error);
         }
         let entries_before = trust.file.journal.len();
-        let value = change(&mut trust, history.mark()?)?;
+        let value = change(&mut trust)?;
         if trust.file.journal.len() > entries_before {
             lock.write((serde_json::to_string_pretty(&trust.file).expect("all keys are text") + "\n").as_bytes())?;
         }
@@ -173,7 +173,7 @@ impl Trust {
     }
 
     fn chosen_level(&self, scope: Option<&str>) -> Option<Level> {
-        scope.and_then(|repository| self.file.projects.get(repository).copied()).or(self.file.default)
+        self.scope_of(scope).and_then(|repository| self.file.projects.get(repository).copied()).or(self.file.default)
     }
 
     /// Returns whether the user has set a level for this scope or as the default. Until then, chime lowers nothing.
@@ -183,13 +183,22 @@ impl Trust {
 
     /// Returns the scope whose level holds for a repository: its own, or else the default.
     pub fn scope_of<'a>(&self, repository: Option<&'a str>) -> Option<&'a str> {
-        repository.filter(|repository| self.file.projects.contains_key(*repository))
+        // A level that only chime has given a repository must not hold it above a default that the user lowers later.
+        let holds = |repository: &&str| {
+            let is_chosen =
+                |entry: &JournalEntry| entry.by == Actor::Person && entry.project.as_deref() == Some(repository);
+            let own = self.file.projects.get(*repository);
+            own.is_some_and(|own| {
+                self.file.default.is_none_or(|default| *own < default) || self.file.journal.iter().any(is_chosen)
+            })
+        };
+        repository.filter(holds)
     }
 
     /// Returns the default level, and then the level of each repository that has its own.
     pub fn levels(&self) -> impl Iterator<Item = (Option<&str>, Level)> {
         let own = self.file.projects.iter().map(|(repository, level)| (Some(repository.as_str()), *level));
-        [(None, self.level(None))].into_iter().chain(own)
+        [(None, self.level(None))].into_iter().chain(own.filter(|(scope, _)| self.scope_of(*scope).is_some()))
     }
 
     pub fn journal(&self) -> &[JournalEntry] {
@@ -202,9 +211,11 @@ impl Trust {
         self.file.journal.iter().rfind(|entry| entry.project.as_deref() == scope)
     }
 
-    /// Returns how far the history went when a repository got its present level.
-    pub fn mark(&self, repository: Option<&str>) -> Mark {
-        self.last_change(repository).map(|entry| entry.mark).unwrap_or_default()
+    /// Returns how far the history went when a repository got its present level. `end` is how far it goes now.
+    pub fn mark(&self, repository: Option<&str>, end: Mark) -> Mark {
+        let mark = self.last_change(repository).map(|entry| entry.mark).unwrap_or_default();
+        // A mark past the end is from a history that has been moved aside since.
+        if mark.decision > end.decision || mark.conduct > end.conduct { Mark::default() } else { mark }
     }
 
     /// Returns the error that says why a scope is at T0, and how to lift that.

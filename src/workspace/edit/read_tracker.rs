@@ -228,8 +228,8 @@ impl FileView {
         indices
     }
 
-    /// Returns the lines from `start` to `end`, or the reason why the anchors are stale. They are stale unless they match
-    /// exactly one range, and its lines are still as they were shown.
+    /// Returns the lines from `start` to `end`, or the reason why the anchors are stale. They are stale unless they
+    /// match exactly one range, and its lines are still as they were shown.
     pub fn resolve_range(&self, start: Anchor, end: Anchor) -> Result<Range<usize>, Stale> {
         let end_candidates = self.candidates(end);
         let mut matches = Vec::new();

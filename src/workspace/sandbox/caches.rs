@@ -194,7 +194,8 @@ impl Caches {
         self.variables.extend(setting.map(|(name, value)| (name.to_owned(), value)));
     }
 
-    /// Points `variable` at a private folder. Cargo, Go, Gradle and Maven can still read the packages in the user's cache.
+    /// Points `variable` at a private folder. Cargo, Go, Gradle and Maven can still read the packages in the user's
+    /// cache.
     fn redirect(&mut self, variable: &str, user_cache: &Path) {
         let private_cache = self.redirected_folder.join(variable);
         match variable {

@@ -95,3 +95,13 @@ fn code_with_verify_sends_a_new_failure_back_but_not_an_old_one() {
     fake.then([message(&[shell(&add_test("wrong", "False"))]), say("Done"), say("I give up")]);
     assert_eq!(fake.json("-C app code task --verify", 1)["tests"]["result"], "failed");
 }
+
+#[test]
+#[ignore = "needs bubblewrap and npm"]
+fn failing_tests_block_nothing_where_they_only_stand_in_for_a_gate() {
+    let fake = project(
+        r#"start; put package.json '{"scripts": {"test": "sh run.sh"}}'; put run.sh 'echo ok 1 a; echo not ok 2 b; exit 1'; save"#,
+    );
+    let task = propose(&fake, "Make a file", "echo x > x");
+    assert_eq!((&task["tests"]["result"], &task["gate"]), (&json!("already-failing"), &json!(null)));
+}

@@ -214,4 +214,17 @@ fn no_model_or_repository_alters_a_level_and_an_edited_gate_lowers_it() {
     script_approvals(&fake, 1).json("run Do a thing --project app", 0);
     assert_eq!((level(&fake), fake.json("trust", 0)["trustLevel"].clone()), (json!("T1"), json!("T2")));
     assert!(fake.chime("trust journal").stdout.contains("edited the gate: gate.sh"));
+    fake.json("trust set T0", 0);
+    assert_eq!(level(&fake), "T0");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_blocked_task_does_not_keep_the_one_place_of_t1() {
+    let fake = Fake::with_script([]);
+    fake.json("trust set T1", 0);
+    fake.write(INBOX, "- [ ] Mend it (project: gone)\n- [ ] Find one (research)\n- [ ] Find two (research)\n");
+    fake.with_fallback(successful_model);
+    assert_eq!(column(&fake.json("run", 3)["tasks"], "outcome"), ["blocked"]);
+    assert_eq!(column(&fake.json("run", 3)["tasks"], "outcome"), ["blocked", "noted"]);
 }

@@ -19,7 +19,8 @@ pub struct Matcher {
 }
 
 impl Matcher {
-    /// Compiles a group's `matcher` and a hook's `if`. Either may be a rule, which is a tool with a pattern in brackets.
+    /// Compiles a group's `matcher` and a hook's `if`. Either may be a rule, which is a tool with a pattern in
+    /// brackets.
     pub fn new(matcher: Option<&str>, condition: Option<&str>) -> Result<Self, String> {
         let mut compiled = Self::default();
         for text in matcher.into_iter().chain(condition).map(str::trim).filter(|text| !["", "*"].contains(text)) {

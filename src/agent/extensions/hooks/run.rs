@@ -75,8 +75,8 @@ fn rights_outside_a_project(cx: &Context) -> Result<Rights> {
 }
 
 /// Returns the script that one of the user's own hooks runs, so that it can be read even in a hidden folder. It is the
-/// command's program, or a script that is given to an interpreter. One in a `hooks` folder may need the others there, so
-/// that whole folder is returned.
+/// command's program, or a script that is given to an interpreter. One in a `hooks` folder may need the others there,
+/// so that whole folder is returned.
 fn script_of(line: &str, home: &Path) -> Option<PathBuf> {
     let words = shlex::split(&line.replace("${HOME}", "~").replace("$HOME", "~"))?;
     let mut files =

@@ -65,8 +65,8 @@ impl<'a> Packages<'a> {
         })
     }
 
-    /// Fetches `wanted` and installs it, in place of any package of its name. If it would run anything that the user has
-    /// not confirmed before, that takes `is_confirmed`.
+    /// Fetches `wanted` and installs it, in place of any package of its name. If it would run anything that the user
+    /// has not confirmed before, that takes `is_confirmed`.
     pub fn install(&mut self, wanted: Package, is_confirmed: bool) -> Result<Installation> {
         let fetched = fetch::fetch(&wanted, &self.folder, self.cx.control(Duration::ZERO))?;
         let mut contents = Contents::read(&wanted.name, &fetched.folder, self.cx)?;

@@ -130,8 +130,8 @@ pub fn tracked_ignored(input: &ProbeInput, repo: &Repo) -> Result<Vec<Problem>> 
     Ok(problems)
 }
 
-/// Adds each outermost ignored path among `paths` to `ignored`, with the files at or under it. The paths are sorted, and
-/// all start with the `folder_length` bytes of the folder that `rules` are for.
+/// Adds each outermost ignored path among `paths` to `ignored`, with the files at or under it. The paths are sorted,
+/// and all start with the `folder_length` bytes of the folder that `rules` are for.
 fn collect_ignored<'a, 'p>(
     rules: &IgnoreRules,
     folder_length: usize,

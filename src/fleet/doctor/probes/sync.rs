@@ -82,7 +82,8 @@ impl TrackingBranch<'_> {
         }
     }
 
-    /// Handles a branch that pulls from its upstream, which it is `behind` commits behind, and pushes to another branch.
+    /// Handles a branch that pulls from its upstream, which it is `behind` commits behind, and pushes to another
+    /// branch.
     fn when_pushed_elsewhere(&self, pushed_to: &PushBranch, behind: usize) -> Result<Option<Problem>> {
         let PushBranch { name, distance } = pushed_to;
         let Some(remote) = self.repo.branch_remote(self.upstream).filter(|_| distance.ahead > 0) else {

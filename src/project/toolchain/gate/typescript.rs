@@ -1,4 +1,5 @@
-//! Infers the `tsc` commands that check a TypeScript package, including the projects that its `tsconfig.json` refers to.
+//! Infers the `tsc` commands that check a TypeScript package, including the projects that its `tsconfig.json` refers
+//! to.
 
 use serde::{Deserialize, de::IgnoredAny};
 

@@ -218,8 +218,8 @@ pub fn recipe_only_reads<'a>(recipes: &'a HashMap<String, Recipe>, name: &'a str
     })
 }
 
-/// Returns whether the words of a test command show that it also formats or fixes the source, so that it cannot serve as
-/// a gate. Tests may build and write their own output.
+/// Returns whether the words of a test command show that it also formats or fixes the source, so that it cannot serve
+/// as a gate. Tests may build and write their own output.
 pub fn tests_rewrite_source(words: &[&str]) -> bool {
     let has_any = |list: &[&str]| words.iter().any(|word| list.contains(word));
     let formats = has_any(&["black", "isort", "fmt", "format", "rustfmt"]) && !has_any(&["--check", "--diff"]);
