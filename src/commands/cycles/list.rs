@@ -52,7 +52,7 @@ impl Render for Report {
                 or_dash(cycle.duration_ms.map(super::format_duration)),
                 or_dash(cycle.calls.map(|calls| calls.to_string())),
                 or_dash(cycle.cost_usd.map(|cost| cost.to_string())),
-                count_outcomes(&cycle.outcomes).plain(),
+                or_dash(cycle.duration_ms.map(|_| count_outcomes(&cycle.outcomes))),
             ]
         };
         page.table(["CYCLE", "STARTED", "STATE", "TIME", "CALLS", "COST", "TASKS"], self.cycles.iter().map(cells));

@@ -36,8 +36,8 @@ impl Choice {
         match self {
             Self::Apply => 'a',
             Self::Branch => 'b',
-            Self::Reject => 'r',
-            Self::Retry => 't',
+            Self::Reject => 'x',
+            Self::Retry => 'r',
             Self::Skip => 's',
             Self::Quit => 'q',
         }
@@ -81,14 +81,14 @@ fn choices_for(item: &Item) -> Vec<(Choice, &'static str)> {
             (Choice::Apply, "apply"),
             (Choice::Branch, "to a branch"),
             (Choice::Reject, "reject"),
-            (Choice::Retry, "try again"),
+            (Choice::Retry, "retry"),
         ],
         ItemKind::Mutation => &[(Choice::Apply, "approve"), (Choice::Reject, "reject")],
         ItemKind::Question if item.task.is_none() => &[],
         ItemKind::Question => &[(Choice::Retry, "answer"), (Choice::Reject, "dismiss")],
         ItemKind::DeniedHost => &[(Choice::Apply, "allow it for every agent"), (Choice::Reject, "dismiss")],
         ItemKind::Parked => {
-            &[(Choice::Apply, "try again"), (Choice::Retry, "try again with a comment"), (Choice::Reject, "dismiss")]
+            &[(Choice::Apply, "try again"), (Choice::Retry, "retry with a comment"), (Choice::Reject, "dismiss")]
         }
     };
     [own, &[(Choice::Skip, "skip"), (Choice::Quit, "quit")]].concat()
@@ -102,7 +102,7 @@ fn decide(item: &Item, cx: &Context) -> bool {
         let offers = choices.iter().map(|(choice, words)| choice.key().to_string().accent() + " " + *words);
         cx.prompt.show_on_stderr(&|page| page.line(""));
         // A long diff pushes the head of the item off the screen, so its id and its tests are said again.
-        let tests = item.tests_result.map(|result| super::tests_label(result) + "  ").unwrap_or_default();
+        let tests = item.tests_result.map(|_| super::checks_label(item) + "  ").unwrap_or_default();
         let key = cx.prompt.ask_for_key(item.id.strong() + "  " + tests + Line::join(offers, " · "), &keys, cx.cancel);
 
         let id = item.id.clone();

@@ -39,7 +39,7 @@ impl Render for Report {
         }
         let cells = |item: &Item| {
             let project = item.project.as_ref().map(|project| paths::file_name(project.as_ref()).to_string());
-            let tests = item.tests_result.map(super::tests_label).unwrap_or_default();
+            let tests = super::checks_label(item);
             [
                 item.id.strong(),
                 item.kind.to_string().plain(),
@@ -48,7 +48,7 @@ impl Render for Report {
                 first_line(&item.title, 60).plain(),
             ]
         };
-        page.table(["ID", "KIND", "PROJECT", "TESTS", "WHAT"], self.items.iter().map(cells));
+        page.table(["ID", "KIND", "PROJECT", "CHECKS", "WHAT"], self.items.iter().map(cells));
         page.gap();
         page.line("$ ".faint() + format!("chime review show {}", self.items[0].id).command());
     }

@@ -15,7 +15,7 @@ use crate::{
     commands::text_args,
     error::{Code, Error, Result},
     fleet::checks::{NO_TESTS, TestsResult},
-    sys::store::LockedFile,
+    sys::{store::LockedFile, words::count},
     unattended::{
         review::{self, Item},
         tasks::{History, decision::DecisionState, result::TaskResult},
@@ -83,6 +83,12 @@ pub fn tests_label(result: TestsResult) -> Line {
         TestsResult::Failed => "tests fail".bad(),
         TestsResult::NotRun => NO_TESTS.warn(),
     }
+}
+
+/// Returns what a patch's tests said, and how many warnings it has. It is empty for any other item.
+fn checks_label(item: &Item) -> Line {
+    let warnings = (item.warning_count > 0).then(|| count(item.warning_count, "warning").warn());
+    Line::join(item.tests_result.map(tests_label).into_iter().chain(warnings), ", ")
 }
 
 /// Writes a line in amber if a sealed rationale says that no tests were run.

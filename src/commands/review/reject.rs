@@ -41,7 +41,10 @@ impl Capability for Reject {
             (ItemKind::Patch, Some((id, result))) => {
                 super::refuse_if_retried(result)?;
                 review::decide((*id, result), DecisionState::Rejected, comment, &history, cx)?;
-                let message = format!("Rejected.{}", super::note_if_applied(result));
+                let left =
+                    result.delivery.iter().flat_map(|delivery| [&delivery.branch, &delivery.pull_request]).flatten();
+                let left: Vec<String> = left.map(|place| format!(" {place} is left for you to close.")).collect();
+                let message = format!("Rejected.{}{}", super::note_if_applied(result), left.concat());
                 Ok(Decided::new(item, Done::Rejected, message))
             }
             (ItemKind::Mutation, _) if let Ok(id) = item.id.parse() => {

@@ -217,6 +217,7 @@ fn show_result(task: &TaskResult, page: &mut Page) {
         for place in [&delivery.branch, &delivery.pull_request].into_iter().flatten() {
             page.line(indent.plain() + place);
         }
+        page.block(indent.plain() + "note: ".warn(), delivery.problem.as_deref().unwrap_or_default());
     }
     if let Some(command) = task.review_command() {
         page.line(indent.plain() + "$ ".faint() + command.command());

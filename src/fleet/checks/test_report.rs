@@ -96,8 +96,16 @@ impl TestsReport {
         report.compare_names(before, after, &change.added);
 
         let has_passed = after.outcome == GateOutcome::Pass && after.why_none_ran.is_none();
+        let is_deleted = |name: &String| change.removed.contains(short_name(name));
+        let passed_before =
+            before.map_or(0, |before| before.by_name.values().filter(|counts| counts.passed > 0).count());
+        let are_all_cut_off = passed_before > 0
+            && report.removed.len() == passed_before
+            && !report.removed.iter().any(is_deleted)
+            && !report.added.iter().any(|name| change.added.contains(short_name(name)));
         let is_worse = match before {
-            _ if has_passed => false,
+            // Code that exits while it loads makes a runner succeed without running any test.
+            _ if has_passed => are_all_cut_off,
             None => true,
             Some(before) if before.outcome == GateOutcome::Pass => true,
             Some(before) if before.why_none_ran.is_some() && before.has_started() => true,
@@ -106,10 +114,7 @@ impl TestsReport {
                 before.why_none_ran.is_none() && severity(after) > severity(before)
             }
             // Tests that vanish from a failing run were cut off by a crash, unless the change deletes or replaces them.
-            Some(before) => {
-                let is_deleted = |name: &String| change.removed.contains(short_name(name));
-                after.total().passed < before.total().passed && !report.removed.iter().all(is_deleted)
-            }
+            Some(before) => after.total().passed < before.total().passed && !report.removed.iter().all(is_deleted),
         };
         report.result = match (is_worse || !report.broken.is_empty(), has_passed) {
             (true, _) => TestsResult::Failed,
@@ -159,6 +164,12 @@ impl TestsReport {
                     list_up_to(5, &self.broken)
                 )
             }
+            (TestsResult::Failed, ..) if !self.removed.is_empty() => {
+                format!(
+                    "`{command}` {ending}, and no longer runs these tests, which passed: {}",
+                    list_up_to(5, &self.removed)
+                )
+            }
             (TestsResult::Failed, ..) if after.outcome == GateOutcome::Pass => {
                 format!("`{command}` runs no test with this change")
             }
@@ -169,7 +180,10 @@ impl TestsReport {
                 "`{command}` failed before this change too; now {passed} pass and {failed} fail, none of them new"
             ),
             (_, _, Some(failed)) => {
-                format!("`{command}` failed before this change too; now {failed} fail, none of them new")
+                format!(
+                    "`{command}` failed before this change too; no test was seen to pass, so its {} may hide a new one",
+                    count(failed, "old failure")
+                )
             }
             _ => format!(
                 "`{command}` failed before this change too, and {ending}; it names no tests, so only exit codes were compared"
@@ -234,6 +248,7 @@ mod tests {
             ((1, "a a !a"), (1, "a !a !a"), Failed),
             ((1, "a b !old"), (1, ""), Failed),
             ((1, "a gone !old"), (1, "a !old"), AlreadyFailing),
+            ((0, "x y"), (0, "file.js"), Failed),
             ((1, ""), (1, "a !old"), AlreadyFailing),
             ((1, ""), (1, "a !new"), Failed),
             ((0, ""), (1, ""), Failed),

@@ -1,7 +1,6 @@
 //! Applies a diff in the user's repository through a scratch index, so that their index, files and hooks take no part.
 
 use std::{
-    collections::HashSet,
     ffi::OsStr,
     fs,
     os::unix::ffi::OsStrExt,
@@ -151,27 +150,39 @@ impl<'a> Patching<'a> {
 
     /// Returns whether the commits from `base` to HEAD gave each file the very content that the diff gives it.
     pub fn was_committed_since(&self, base: &str) -> Result<bool> {
-        let new_id = |line: &'a str| line.strip_prefix("index ")?.split_once("..")?.1.split(' ').next();
-        let wanted: Vec<&str> = self.diff.lines().filter_map(new_id).collect();
-        let is_only_empty_or_deleted =
-            !self.diff.lines().any(|line| line.starts_with("+++ b/") || line.starts_with("+++ \"b/"));
-        if is_only_empty_or_deleted || self.commit_of(base)?.is_none() || self.commit_of("HEAD")?.is_none() {
+        let wanted = self.new_contents();
+        if wanted.is_empty() || self.commit_of(base)?.is_none() || self.commit_of("HEAD")?.is_none() {
             return Ok(false);
         }
-        let range = format!("{base}..HEAD");
-        let log = self.line(&[
-            "log",
-            "--format=",
-            "--raw",
-            "--no-abbrev",
-            "--no-renames",
-            "--no-show-signature",
-            MAX_SEARCHED_COMMITS,
-            &range,
-            "--",
-        ])?;
-        let committed: HashSet<&str> = log.lines().filter_map(|line| line.split(' ').nth(3)).collect();
-        Ok(!wanted.is_empty() && wanted.iter().all(|prefix| committed.iter().any(|id| id.starts_with(prefix))))
+        let flags = ["--format=", "--raw", "--no-abbrev", "--no-renames", "--no-show-signature", MAX_SEARCHED_COMMITS];
+        let log = self
+            .git(&["-c", "core.quotePath=true", "log"])
+            .args(flags)
+            .args([&format!("{base}..HEAD"), "--"])
+            .read_stdout(self.cancel)?;
+        let committed: Vec<(&str, &str)> =
+            log.lines().filter_map(|line| Some((line.split(' ').nth(3)?, line.split_once('\t')?.1))).collect();
+        let is_committed = |(header, prefix): &(&str, &str)| {
+            let names = |path: &str| {
+                header.ends_with(&path.strip_prefix('"').map_or(format!(" b/{path}"), |rest| format!(" \"b/{rest}")))
+            };
+            committed.iter().any(|(id, path)| id.starts_with(prefix) && names(path))
+        };
+        Ok(wanted.iter().all(is_committed))
+    }
+
+    /// Returns the header of each file whose content the diff changes, with the start of the new content's id.
+    fn new_contents(&self) -> Vec<(&str, &str)> {
+        let mut header = "";
+        let mut contents = Vec::new();
+        for line in self.diff.lines() {
+            if line.starts_with("diff --git ") {
+                header = line;
+            } else if let Some((_, rest)) = line.strip_prefix("index ").and_then(|ids| ids.split_once("..")) {
+                contents.push((header, rest.split(' ').next().unwrap_or(rest)));
+            }
+        }
+        contents
     }
 
     /// Returns whether the diff adds no line, so that any older tree may look as if it had been applied.

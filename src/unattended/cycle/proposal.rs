@@ -18,6 +18,7 @@ use crate::{
         review::FileRole,
     },
     project::git::isolated::IsolatedRepo,
+    project::secrets::suspect,
     sys::{
         clock::Time,
         paths,
@@ -166,7 +167,11 @@ fn write_and_verify(
         clones,
     };
     let tests = checked.verify(author, cx)?;
-    let (rationale, warnings) = describe_verification(clones, &changed_files, &gate_files, &tests);
+    let (rationale, mut warnings) = describe_verification(clones, &changed_files, &gate_files, &tests);
+    let added_lines: Vec<&str> = diff.lines().filter_map(|line| line.strip_prefix('+')).collect();
+    if suspect::contains_secret("patch.txt", &added_lines.join("\n")) {
+        warnings.push("it adds what looks like a secret".to_owned());
+    }
     let gate = clones.gate.as_ref().zip(clones.baseline.as_ref()).map(|(gate, on_head)| GateCheck {
         command: gate.command_line(),
         outcome: GateOutcome::Pass,
@@ -300,6 +305,17 @@ fn describe_verification(
     }
     if !tests.is_empty() {
         warnings.push(format!("it changes tests: {}", abbreviated_list(&tests)));
+    }
+    let outside: Vec<String> = changed_files
+        .iter()
+        .filter(|file| !file.starts_with(clones.project_subfolder()))
+        .map(|file| paths::to_text(file))
+        .collect();
+    if !outside.is_empty() {
+        warnings.push(format!(
+            "it changes files outside the project, whose own tests were not run: {}",
+            abbreviated_list(&outside)
+        ));
     }
     let has_changed_tests = changed_files.iter().any(|file| super::testing::is_test_file(file));
     if report.result == TestsResult::AlreadyFailing && report.added.is_empty() && has_changed_tests {

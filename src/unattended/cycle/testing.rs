@@ -8,11 +8,11 @@ use crate::{
     config::TEST_TIMEOUT,
     error::{Code, Result},
     fleet::{
-        checks::{ChangedText, Gate, GateOutcome, TestRun, TestsReport, TestsResult, missing_in_output},
+        checks::{ChangedText, Gate, GateOutcome, GateSource, TestRun, TestsReport, TestsResult, missing_in_output},
         review::FileRole,
     },
     project::{
-        RepoFile,
+        Project, RepoFile,
         git::Git,
         toolchain::{
             Package,
@@ -39,6 +39,7 @@ impl TaskClones {
     pub(super) fn test_head(&mut self, cx: &Context) -> Result<()> {
         let Some(command) = self.find_tests(cx)? else { return Ok(()) };
         let definition = GateDefinition::of(&command.command, &command.dir, &self.clean_clone.root);
+        cx.events.inform(&format!("running `{}` on HEAD", command.command_line()));
         let run = self.run_tests(&command, cx)?;
         cx.events.inform(&format!("`{}` on HEAD: {}", command.command_line(), run.outcome));
         // Tests that fail on HEAD block nothing, even where they also serve as the gate.
@@ -53,11 +54,18 @@ impl TaskClones {
     }
 
     fn find_tests(&self, cx: &Context) -> Result<Option<Gate>> {
-        let project = self.project_in(&self.clean_clone);
         let git = Git::new(cx.settings, cx.cancel)?;
-        let files = project.open(&git)?;
-        let found =
-            Gate::find_for(Purpose::Tests, &project, &RepoFile::read(files.path())?, &files, &Package::find(&files));
+        let find_in = |project: &Project| -> Result<Option<Gate>> {
+            let files = project.open(&git)?;
+            Ok(Gate::find_for(Purpose::Tests, project, &RepoFile::read(files.path())?, &files, &Package::find(&files)))
+        };
+        let mut found = find_in(&self.project_in(&self.clean_clone))?;
+        // A shared venv appears in the clone only inside the sandbox, so only the checkout's command names its Python.
+        let is_inferred = |tests: &Gate| tests.source == GateSource::Inferred;
+        let has_venv = self.dependencies.iter().any(|folder| self.original.join(folder).join("pyvenv.cfg").is_file());
+        if has_venv && found.as_ref().is_some_and(is_inferred) {
+            found = find_in(&self.project).ok().flatten().filter(is_inferred).or(found);
+        }
         Ok(found.map(|tests| self.relocate(&tests, &self.clean_clone)))
     }
 

@@ -101,6 +101,8 @@ impl TaskClones {
         cx.events.start_step(&format!("Running {}", command.command_line()), None);
         let mut job = ShellCommand::new(self.relocate(command, clone).argv(), &command.dir);
         if timeout.key == TEST_TIMEOUT.key {
+            // Some tests fail under a hidden folder such as `~/.chime`, as those of a server that refuses dotfiles do.
+            job.uses_original_path = true;
             job.variables.extend(TEST_VARIABLES.map(|(name, value)| (name, value.into())));
         }
         let environment = self.environment(clone, Mode::Build, &[], caches, cx)?;

@@ -46,6 +46,8 @@ pub struct Item {
     pub project: Option<String>,
     /// For a patch, what its tests said.
     pub tests_result: Option<TestsResult>,
+    /// The number of warnings to read in `review show`, with any problem in pushing the patch.
+    pub warning_count: usize,
     /// The result that the item comes from.
     #[serde(skip)]
     pub record: Option<(ResultId, TaskResult)>,
@@ -62,6 +64,10 @@ impl Item {
             task: result.map(|result| result.id.clone()),
             project: result.and_then(|result| result.draft.project.clone()),
             tests_result: (kind == ItemKind::Patch).then(|| tests.map_or(TestsResult::NotRun, |tests| tests.result)),
+            warning_count: result.filter(|_| kind == ItemKind::Patch).map_or(0, |result| {
+                result.warnings.len()
+                    + usize::from(result.delivery.as_ref().is_some_and(|delivery| delivery.problem.is_some()))
+            }),
             record: record.cloned(),
         }
     }

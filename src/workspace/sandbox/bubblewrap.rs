@@ -121,6 +121,22 @@ fn arguments(job: &ShellCommand, layout: &Layout, chime_program: &Path) -> Vec<O
             Mount::BlockedFile => add("--ro-bind", &["/dev/null".as_ref(), mount_point]),
         }
     }
+    let path_policy = layout.policy.path_policy;
+    let at_original_path = |path: &Path| {
+        let is_wanted =
+            job.uses_original_path && path_policy.shared_folders.is_some() && path_policy.project().is_dir();
+        Some(path_policy.project().join(path.strip_prefix(&path_policy.root).ok().filter(|_| is_wanted)?))
+    };
+    // The copy's mounts are repeated in their order, so that each of its protections holds at both paths.
+    for (mount_point, mount) in &mounts {
+        let Some(second) = at_original_path(mount_point) else { continue };
+        match mount {
+            Mount::Writable(source) => add("--bind", &[source.as_os_str(), second.as_os_str()]),
+            Mount::ReadOnly(source) => add("--ro-bind", &[source.as_os_str(), second.as_os_str()]),
+            Mount::BlockedFile => add("--ro-bind", &["/dev/null".as_ref(), second.as_os_str()]),
+            _ => add("--tmpfs", &[second.as_os_str()]),
+        }
+    }
     // Empty folders become read-only last, because bubblewrap first has to create the mount points inside them.
     for (mount_point, mount) in &mounts {
         if matches!(mount, Mount::EmptyFolder) {
@@ -135,7 +151,7 @@ fn arguments(job: &ShellCommand, layout: &Layout, chime_program: &Path) -> Vec<O
             Err(_) => add("--setenv", &[name.as_ref(), value]),
         }
     }
-    add("--chdir", &[job.folder.as_os_str()]);
+    add("--chdir", &[at_original_path(job.folder).as_deref().unwrap_or(job.folder).as_os_str()]);
     add("--", &[sandbox_init::PROGRAM_PATH.as_ref()]);
     arguments
 }

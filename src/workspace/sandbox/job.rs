@@ -33,6 +33,8 @@ pub struct ShellCommand<'a> {
     /// Whether stdout and stderr are captured together, as one stream.
     pub merges_output: bool,
     pub search_path: SearchPath,
+    /// Whether, on Linux, a command in a private copy works on it at the original project's path.
+    pub uses_original_path: bool,
     /// The command's stdin, which is otherwise empty.
     pub input: Option<&'a [u8]>,
     /// Further environment variables.
@@ -87,6 +89,7 @@ impl<'a> ShellCommand<'a> {
             folder,
             merges_output: true,
             search_path,
+            uses_original_path: false,
             input: None,
             variables: Vec::new(),
             observer: None,

@@ -157,6 +157,7 @@ fn a_patch_applied_by_hand_stops_waiting_and_one_closed_on_the_board_earns_nothi
         &format!("chime ledger apply {} | git apply; save; sed -i s/^11$/eleven/ n.txt; save", entries[1]),
     );
     fake.run_script("app", &format!("chime ledger apply {} | git apply; chime handoff close P3 merged", entries[0]));
+    fake.run_script("app", "echo y > elsewhere; git add elsewhere; git commit -qm Other");
     assert_eq!(column(&fake.json("briefing", 0)["awaiting"], "id"), ["P4"]);
     assert_eq!((waiting(&fake), board_status(&fake, "P1")), ("P4".to_owned(), "merged".to_owned()));
     assert_eq!(fake.json("trust show --project ./app", 0)["evidence"]["applied"], 2);
@@ -193,13 +194,13 @@ fn a_terminal_steps_through_the_items_with_one_key_each() {
         fake.json("run Pick a port --project ./app --max-cost off", 1)["tasks"][0]["id"].as_str().unwrap().to_owned();
 
     let pty = Pty::start(&fake, "chime review", 100);
-    pty.wait_for("+one").wait_for("P1  No tests were run  a apply").press("a");
-    pty.wait_for("P2  No tests were run  a apply").press("r");
-    pty.wait_for("P3  No tests were run  a apply").press("t").wait_for("Your comment").enter("shorter");
-    pty.wait_for("P4  No tests were run  a apply").press("s");
+    pty.wait_for("+one").wait_for("P1  No tests were run, 1 warning  a apply").press("a");
+    pty.wait_for("P2  No tests were run, 1 warning  a apply").press("x");
+    pty.wait_for("P3  No tests were run, 1 warning  a apply").press("r").wait_for("Your comment").enter("shorter");
+    pty.wait_for("P4  No tests were run, 1 warning  a apply").press("s");
     pty.wait_for("Which port is free?")
-        .wait_for("t answer")
-        .press("t")
+        .wait_for("r answer")
+        .press("r")
         .wait_for("dismiss · s skip · q quit\nYour comment")
         .enter("8080");
     pty.wait_for("exit 0");

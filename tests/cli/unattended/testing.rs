@@ -105,3 +105,28 @@ fn failing_tests_block_nothing_where_they_only_stand_in_for_a_gate() {
     let task = propose(&fake, "Make a file", "echo x > x");
     assert_eq!((&task["tests"]["result"], &task["gate"]), (&json!("already-failing"), &json!(null)));
 }
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn tests_see_the_clone_at_the_checkouts_path_and_can_change_only_the_clone() {
+    let fake = project(
+        r#"start; put .chime.json '{"check": ["true"], "test": ["sh", "t.sh"]}'
+           put t.sh 'set -e; test "$(basename "$(dirname "$(pwd -P)")")" != files; echo x > litter' 'if touch .git/hook; then exit 1; fi'
+           save; put private.txt"#,
+    );
+    let task = propose(&fake, "Make a file", "echo x > x");
+    assert_eq!(task["tests"]["result"], "passed", "{task:#}");
+    assert_eq!(fake.run_script("app", "git status --short"), "?? private.txt\n");
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn inferred_tests_run_in_the_checkouts_venv() {
+    let fake = project(
+        r#"start; put .gitignore .venv; put pyproject.toml '[project]' 'name = "app"' '[tool.pytest.ini_options]'; put tests/test_a.py
+          put .chime.json '{"check": ["true"]}'; save; /usr/bin/python3 -m venv --without-pip .venv
+          put $(echo .venv/lib/*/site-packages)/pytest.py 'print("PASSED tests/test_a.py::in_venv")'"#,
+    );
+    let task = propose(&fake, "Make a file", "echo x > x");
+    assert_eq!(task["tests"]["passed"], 1, "{task:#}");
+}
