@@ -133,8 +133,8 @@ fn at_most_eight_jobs_run_at_once() {
 fn a_spending_database_in_format_version_1_opens_and_keeps_its_calls() {
     let fake = Fake::with_script([say("Hi"), say("Hi")]);
     let reply_cost = fake.json("ask hi", 0)["costUsd"].as_f64().unwrap();
-    let downgrade =
-        "DROP INDEX calls_by_run; DROP INDEX calls_by_session; ALTER TABLE calls DROP run; PRAGMA user_version = 1";
+    let downgrade = "DROP INDEX calls_by_run; DROP INDEX calls_by_session; ALTER TABLE calls DROP run;
+        ALTER TABLE calls DROP source; PRAGMA user_version = 1";
     rusqlite::Connection::open(fake.home.join(".chime/spend.db")).unwrap().execute_batch(downgrade).unwrap();
     assert_eq!(fake.json("ask hi", 0)["costUsd"], reply_cost);
     assert_eq!(fake.json("cost", 0)["totalUsd"], 2.0 * reply_cost);

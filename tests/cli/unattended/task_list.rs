@@ -275,5 +275,7 @@ fn a_version_1_task_database_opens() {
         attempt_summary(&world.json("tasks show t-000001", 0)),
         "balanced:no-sources strong:no-sources strong:no-sources"
     );
+    assert_eq!(column(&world.json("review", 0)["items"], "kind"), ["mutation", "parked"]);
+    assert_eq!(world.json("cycles show", 0)["state"], "ended");
     assert_eq!(world.json("mutations approve Q1", 0)["tasks"].as_array().unwrap().len(), 2);
 }
