@@ -17,7 +17,7 @@ use super::{
 use crate::{
     capability::Context,
     error::{Code, Error, Result},
-    fleet::{doctor::is_ci_configuration, update::user_git::UserGit},
+    fleet::{checks::ChangedText, doctor::is_ci_configuration, update::user_git::UserGit},
     project::{
         git::{Git, Id, Repo},
         secrets::{self, Exposure, suspect},
@@ -150,7 +150,7 @@ fn reason_not_to_push(
             words::abbreviated_list(&ci_files)
         )));
     }
-    if patch.diff.lines().any(|line| line.starts_with('+') && secrets::has_allow_marker(line)) {
+    if ChangedText::of_diff(&patch.diff).added.lines().any(secrets::has_allow_marker) {
         return Ok(Some("It is not pushed, as it adds a comment that hides a secret from the scanner.".to_owned()));
     }
     let description = format!("{}\n{}", patch.title, patch.rationale);

@@ -2,6 +2,7 @@
 //!
 //! Start reading at `turn.rs`.
 
+mod head_clone;
 mod mode;
 pub mod plans;
 mod policy;

@@ -1,20 +1,25 @@
 //! Runs the project's gate and tests for `chime code --verify`.
 
-use std::slice;
+use std::{
+    path::{Path, PathBuf},
+    slice,
+};
 
 use parking_lot::Mutex;
 
+use super::head_clone::HeadClone;
 use crate::{
     capability::{Context, Mode, Rights},
     config::{CHECK_TIMEOUT, TEST_TIMEOUT},
     error::{Code, Error, Result},
     fleet::{
         checks::{ChangedText, Gate, GateOutcome, TestRun, TestsReport, TestsResult, missing_in_output, sandboxed},
+        review::is_test_file,
         selection,
     },
     project::{
         Project, RepoFile, SelectionRequest,
-        git::Git,
+        git::{Git, isolated},
         toolchain::{Package, gate::Purpose},
     },
     sys::text,
@@ -28,6 +33,10 @@ pub struct Verifier {
     tests: Option<Gate>,
     /// The run of the tests before the first turn, or else their latest run in which none was broken.
     baseline: Mutex<Option<TestRun>>,
+    /// The clone in which HEAD's code is tested, once that has been needed.
+    head: Mutex<Option<HeadClone>>,
+    /// Whether the project had uncommitted changes before the first turn, so that the baseline is not of HEAD.
+    was_dirty: bool,
 }
 
 /// The result of verifying the files as they are.
@@ -62,7 +71,14 @@ impl Verifier {
         if let Some(gate) = &gate {
             sandboxed::require_ready(gate, &files, &packages, rights, cx)?;
         }
-        Ok(Self { project: project.clone(), gate, tests, baseline: Mutex::default() })
+        Ok(Self {
+            project: project.clone(),
+            gate,
+            tests,
+            baseline: Mutex::default(),
+            head: Mutex::default(),
+            was_dirty: false,
+        })
     }
 
     /// Runs the tests once before the model changes anything, so that it is not blamed for those that fail already.
@@ -70,6 +86,7 @@ impl Verifier {
         let is_needed = self.baseline.get_mut().is_none() && rights.mode() != Mode::Plan;
         let Some(tests) = self.tests.as_ref().filter(|_| is_needed) else { return Ok(()) };
         cx.events.inform(&format!("running {} before any change", tests.command_line()));
+        self.was_dirty = self.uncommitted(rights, cx)?.is_some_and(|(_, files)| !files.is_empty());
         let run = self.run_tests(tests, rights, cx)?;
         if let (None, false, Some(reason)) = (&self.gate, run.has_started(), &run.why_none_ran) {
             let message = format!(
@@ -99,11 +116,79 @@ impl Verifier {
         cx.events.inform(&format!("testing with {}", tests.command_line()));
         let run = self.run_tests(tests, rights, cx)?;
         let change = ChangedText { added: changed_text(rights, cx), ..ChangedText::default() };
-        let report = TestsReport::compare(&tests.command_line(), baseline.as_ref(), &run, &change);
+        let mut report = TestsReport::compare(&tests.command_line(), baseline.as_ref(), &run, &change);
+        if report.result != TestsResult::Failed
+            && let Err(error) = self.compare_with_head(tests, &run, &mut report, rights, cx)
+        {
+            cx.cancel.check()?;
+            cx.events.warn(&format!("the tests were not tried on HEAD: {error}"));
+        }
         if report.result != TestsResult::Failed {
             *baseline = Some(run);
         }
         Ok(report)
+    }
+
+    /// Returns HEAD's id and the files that differ from it, or `None` if the project has no commit.
+    fn uncommitted(&self, rights: &Rights, cx: &Context) -> Result<Option<(String, Vec<PathBuf>)>> {
+        let git = Git::new(cx.settings, cx.cancel)?;
+        let files = self.project.open(&git)?;
+        let root = &rights.path_policy.root;
+        let Some(head) = files.repo().filter(|repo| repo.root() == root).and_then(|repo| repo.head()) else {
+            return Ok(None);
+        };
+        Ok(Some((head.id.to_string(), isolated::uncommitted_files(root, cx.cancel)?)))
+    }
+
+    /// Adds to `report` what only HEAD's code can tell: whether earlier uncommitted work broke the tests that fail, and
+    /// whether the changed test files need the change. Nothing is cloned unless one of those is in question.
+    fn compare_with_head(
+        &self,
+        tests: &Gate,
+        run: &TestRun,
+        report: &mut TestsReport,
+        rights: &Rights,
+        cx: &Context,
+    ) -> Result<()> {
+        let may_hide_failure = self.was_dirty && report.result != TestsResult::Passed;
+        let has_changed_tests = changed_files(cx).iter().any(|file| is_test_file(file.as_ref()));
+        if !may_hide_failure && !has_changed_tests {
+            return Ok(());
+        }
+        let Some((commit, files)) = self.uncommitted(rights, cx)? else { return Ok(()) };
+        let files: Vec<&Path> = files.iter().map(PathBuf::as_path).collect();
+        let test_files: Vec<&Path> = files.iter().copied().filter(|file| is_test_file(file)).collect();
+        let tries_new_tests =
+            has_changed_tests && report.result != TestsResult::NotRun && (1..files.len()).contains(&test_files.len());
+        if !may_hide_failure && !tries_new_tests {
+            return Ok(());
+        }
+
+        let mut slot = self.head.lock();
+        let head = match slot.take().filter(|head| head.commit == commit) {
+            Some(head) => slot.insert(head),
+            None => {
+                cx.events.inform(&format!("running {} on HEAD", tests.command_line()));
+                slot.insert(HeadClone::create(tests, rights, cx)?)
+            }
+        };
+        if !head.has_results() {
+            cx.events.warn("the tests cannot start in a clone of HEAD, or do not end there in time");
+            return Ok(());
+        }
+
+        if may_hide_failure {
+            let against_head = head.compare(&tests.command_line(), run, &files, cx)?;
+            if against_head.result == TestsResult::Failed {
+                let summary = format!("{} That counts all that is not committed.", against_head.summary);
+                *report = TestsReport { summary, ..against_head };
+                return Ok(());
+            }
+        }
+        if tries_new_tests && let Some(fails) = head.fails_with(&test_files, cx)? {
+            report.set_fails_without_change(fails);
+        }
+        Ok(())
     }
 
     fn run_tests(&self, tests: &Gate, rights: &Rights, cx: &Context) -> Result<TestRun> {
@@ -157,8 +242,11 @@ fn repair_request(what: &str, tail: &[String]) -> String {
     format!("[chime ran the project's {what} Mend the cause. Its last lines follow.]\n{}", tail.join("\n"))
 }
 
-/// Returns the text of the files that this turn has changed.
+/// Returns the files that this turn has changed.
+fn changed_files(cx: &Context) -> Vec<String> {
+    cx.state.get::<Recorder>().running_turn().map(|turn| turn.changed_files()).unwrap_or_default()
+}
+
 fn changed_text(rights: &Rights, cx: &Context) -> String {
-    let files = cx.state.get::<Recorder>().running_turn().map(|turn| turn.changed_files()).unwrap_or_default();
-    files.iter().filter_map(|file| text::read(&rights.path_policy.root.join(file)).ok()?).collect()
+    changed_files(cx).iter().filter_map(|file| text::read(&rights.path_policy.root.join(file)).ok()?).collect()
 }

@@ -52,8 +52,9 @@ struct Cycle {
 struct Running {
     cycle: u32,
     phase: Option<String>,
-    /// The id of the task that is being worked on, and the attempt at it.
+    /// The id of the task that is being worked on.
     task: Option<String>,
+    /// The attempt at that task, or null while its project is cloned and checked.
     attempt: Option<Attempt>,
 }
 
@@ -82,7 +83,8 @@ fn read(last: u32, limit: u32, history: &History, cx: &Context) -> Result<(Vec<C
     };
     let cycles: Vec<Cycle> = history.cycles(last, limit)?.into_iter().map(to_cycle).collect();
 
-    let (task, attempt) = history.open_attempts()?.pop().map(|(_, task, attempt)| (task, attempt)).unzip();
+    let task = running_id.map(|id| history.current_task(id)).transpose()?.flatten();
+    let attempt = history.open_attempts()?.pop().map(|(_, _, attempt)| attempt).filter(|_| task.is_some());
     let running = cycles.first().filter(|cycle| cycle.state == State::Running);
     let running = running.map(|cycle| Running { cycle: cycle.cycle, phase: cycle.phase.clone(), task, attempt });
     Ok((cycles, running))
@@ -101,12 +103,11 @@ impl Cycle {
 
 impl Running {
     fn show(&self, page: &mut Page) {
-        let work = self.task.as_ref().zip(self.attempt.as_ref()).map(|(task, attempt)| {
-            format!(
-                ", working on {task} at the {} tier since {}",
-                attempt.tier,
-                attempt.started_at.format_local("%H:%M:%S")
-            )
+        let work = self.task.as_ref().map(|task| match &self.attempt {
+            Some(Attempt { tier, started_at, .. }) => {
+                format!(", working on {task} at the {tier} tier since {}", started_at.format_local("%H:%M:%S"))
+            }
+            None => format!(", checking HEAD for {task}"),
         });
         page.gap();
         page.paragraph(&format!(

@@ -74,6 +74,18 @@ impl Gate {
         is_guess && self.command == tests.command
     }
 
+    /// Returns this gate with its paths in the checkout `original` pointing into `clone`. A registry row may name the
+    /// project's own files by absolute paths.
+    pub fn relocated(&self, original: &Path, clone: &Path) -> Self {
+        let path_in_clone = |path: &Path| path.strip_prefix(original).ok().map(|relative| clone.join(relative));
+        let relocate_word = |word: &String| match path_in_clone(word.as_ref()) {
+            Some(path) => paths::to_text(&path),
+            None => word.clone(),
+        };
+        let dir = path_in_clone(&self.dir).unwrap_or_else(|| self.dir.clone());
+        Self { command: self.command.iter().map(relocate_word).collect(), dir, ..self.clone() }
+    }
+
     /// Returns the project's command for `purpose`, chosen as `find` chooses the gate.
     pub fn find_for(
         purpose: Purpose,

@@ -27,9 +27,17 @@ pub fn run_sandboxed(gate: &Gate, rights: &Rights, timeout: Duration, cx: &Conte
 
 /// Runs a project's tests as `run_sandboxed` runs a gate.
 pub fn run_tests(tests: &Gate, rights: &Rights, timeout: Duration, cx: &Context) -> Result<GateRun> {
-    let mut shell_command = ShellCommand::new(tests.naming_each_test().argv(), &tests.dir);
-    shell_command.variables.extend(TEST_VARIABLES.map(|(name, value)| (name, value.into())));
-    run_command(&shell_command, tests, rights, timeout, cx)
+    run_command(&tests_command(tests), tests, rights, timeout, cx)
+}
+
+/// Returns the command that runs a project's tests and names each of them.
+pub fn tests_command(tests: &Gate) -> ShellCommand<'_> {
+    ShellCommand {
+        // Some tests fail under a hidden folder such as `~/.chime`, as those of a server that refuses dotfiles do.
+        uses_original_path: true,
+        variables: TEST_VARIABLES.map(|(name, value)| (name, value.into())).into(),
+        ..ShellCommand::new(tests.naming_each_test().argv(), &tests.dir)
+    }
 }
 
 fn run_command(

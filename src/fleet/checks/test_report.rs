@@ -54,7 +54,7 @@ pub struct ChangedText {
 
 impl ChangedText {
     pub fn of_diff(diff: &str) -> Self {
-        let lines_with = |sign| diff.split_inclusive('\n').filter(|line| line.starts_with(sign)).collect();
+        let lines_with = |sign| diff.split_inclusive('\n').filter_map(|line| line.strip_prefix(sign)).collect();
         Self { added: lines_with('+'), removed: lines_with('-') }
     }
 }
@@ -195,6 +195,17 @@ impl TestsReport {
             }
         }
         text + "."
+    }
+
+    /// Returns whether a test fails that did not before, or `None` if the runs do not tell.
+    pub fn has_new_failure(&self) -> Option<bool> {
+        match self.result {
+            TestsResult::Failed => Some(true),
+            TestsResult::Passed => Some(false),
+            // Where exit codes alone were compared, the old failures hide any new one.
+            TestsResult::AlreadyFailing => self.passed.map(|_| false),
+            TestsResult::NotRun => None,
+        }
     }
 
     /// Records whether the changed test files fail on the old code.

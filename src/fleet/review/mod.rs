@@ -12,7 +12,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::remarks::Remarks;
-pub use self::{remarks::Remark, roles::FileRole, scope::Scope};
+pub use self::{
+    remarks::Remark,
+    roles::{FileRole, is_test_file},
+    scope::Scope,
+};
 use crate::{
     error::{Code, Error, Result},
     project::{Project, files::ProjectFiles},

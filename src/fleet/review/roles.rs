@@ -1,5 +1,7 @@
 //! Classifies a file by its path, as source, a test, documentation and so on.
 
+use std::path::Path;
+
 use crate::{
     project::{files, toolchain},
     sys::words,
@@ -78,4 +80,8 @@ pub fn area(path: &str) -> &str {
         (Some(top), Some(inner)) if CONTAINER_DIRS.contains(&top) => inner,
         (top, _) => top.unwrap_or("."),
     }
+}
+
+pub fn is_test_file(file: &Path) -> bool {
+    FileRole::from_path(&file.to_string_lossy()) == FileRole::Test
 }

@@ -119,6 +119,20 @@ impl IsolatedRepo<'_> {
         self.git_with_scratch_index(&["write-tree"]).read_stdout(self.cancel).map(|id| id.trim().to_owned())
     }
 
+    /// Returns the id of a tree that is `HEAD` with `files` as they are in `work_tree`, where some may be deleted.
+    pub fn tree_with(&self, files: &[&Path], work_tree: &Path) -> Result<String> {
+        self.stdout_of(self.git_with_scratch_index(&["read-tree", "HEAD"]))?;
+        let update = self.git_with_scratch_index(&["update-index", "--add", "--remove", "--replace", "-z", "--stdin"]);
+        let update = update.env("GIT_DIR", self.root.join(".git")).env("GIT_WORK_TREE", work_tree);
+        self.stdout_of(update.stdin_bytes(&nul_terminated(files)))?;
+        self.git_with_scratch_index(&["write-tree"]).read_stdout(self.cancel).map(|id| id.trim().to_owned())
+    }
+
+    /// Returns the patch from `HEAD` to `tree`.
+    pub fn diff_to(&self, tree: &str) -> Result<Vec<u8>> {
+        self.stdout_of(self.git(&["diff-tree", "--patch", "HEAD", tree]))
+    }
+
     /// Reads a file from a tree. Returns `None` if the tree has no such file.
     pub fn read_file(&self, tree: &str, file: &Path) -> Result<Option<Vec<u8>>> {
         let name: OsString = [OsStr::new(tree), OsStr::new(":"), file.as_os_str()].into_iter().collect();
@@ -145,6 +159,15 @@ pub fn untracked(root: &Path, cancel: &Cancel) -> Result<Untracked> {
         folders: split_nul(&listing).filter_map(|name| name.strip_suffix(b"/")).map(to_path).collect(),
         files: split_nul(&listing).filter(|name| !name.ends_with(b"/")).map(to_path).collect(),
     })
+}
+
+/// Lists the files in which the user's work tree differs from `HEAD`, with the untracked ones that are not ignored.
+pub fn uncommitted_files(root: &Path, cancel: &Cancel) -> Result<Vec<PathBuf>> {
+    let arguments = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"];
+    let listing = GitProgram::new(root, cancel).run(&arguments)?;
+    // A record has two letters and a space before its path. A nested repository ends with a slash.
+    let files = split_nul(&listing).filter_map(|record| record.get(3..)).filter(|name| !name.ends_with(b"/"));
+    Ok(files.map(to_path).collect())
 }
 
 /// Lists the new files that the user has staged and not committed.

@@ -19,7 +19,7 @@ use crate::{
             result::{Outcome, TaskResult},
             standing_plan,
         },
-        trust::{self, Level, Trust},
+        trust::{Level, Trust},
     },
 };
 
@@ -59,9 +59,7 @@ pub fn run_tasks(
         task_list.refresh(cx.settings)?;
         let Some(task) = task_list.get(&due_task.id).filter(|task| !task.is_done).cloned() else { continue };
         // They may have locked it too.
-        let (trust, repository) = (Trust::read(cx.settings), trust::repository_of_task(&task.draft, &registry, cx));
-        let (level, scope) =
-            (trust.level(repository.as_deref()), trust.scope_of(repository.as_deref()).map(str::to_owned));
+        let (level, scope) = Trust::read(cx.settings).of_task(&task.draft, &registry, cx);
         if level == Level::T0 || (level == Level::T1 && worked_scopes.contains(&scope)) {
             continue;
         }

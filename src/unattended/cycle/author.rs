@@ -16,6 +16,7 @@ use crate::{
     unattended::tasks::{
         Task,
         attempt::{Attempt, AttemptHistory, Failure},
+        claims,
         conduct::Conduct,
         decision::Feedback,
         result::TaskResult,
@@ -91,6 +92,12 @@ impl AgentEnvironment {
         let tool_names = tools.iter().map(|name| cx.catalog.named(name).map(CommandSpec::tool_name));
         rights.tools = Some(tool_names.collect::<Result<_>>()?);
         Ok(Self { rights, state: state::for_attempt(caches) })
+    }
+
+    /// Makes a read-only environment in an empty folder, for a model that works on no project.
+    pub fn without_project(tools: &[&str], cx: &Context) -> Result<Self> {
+        let path_policy = PathPolicy::new(cx.settings.empty_folder()?, Vec::new(), cx.settings)?;
+        Self::new(path_policy, Mode::Plan, tools, MODEL_CACHES, cx)
     }
 
     /// Returns a context for tool calls in this environment.
@@ -175,7 +182,8 @@ impl Author<'_> {
         self.conduct.count_calls(&turn);
         // A research note may well pose questions, which are not meant for the user.
         if !self.task.draft.research {
-            self.result.questions = questions_in(&turn.text);
+            let questions = claims::questions(&turn.text).take(MAX_QUESTIONS);
+            self.result.questions = questions.map(|question| words::ellipsize(question, 500)).collect();
         }
 
         for error in turn.denied.iter().filter_map(|call| call.error.as_ref()) {
@@ -244,12 +252,4 @@ impl Author<'_> {
             self.result.denied.push(denial);
         }
     }
-}
-
-/// Returns the sentences of a report that end with a question mark.
-fn questions_in(report: &str) -> Vec<String> {
-    let sentences =
-        report.lines().flat_map(|line| line.split_inclusive(". ")).flat_map(|part| part.split_inclusive("? "));
-    let questions = sentences.map(str::trim).filter(|sentence| sentence.ends_with(['?', '？']));
-    questions.take(MAX_QUESTIONS).map(|question| words::ellipsize(question, 500)).collect()
 }

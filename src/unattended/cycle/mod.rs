@@ -14,6 +14,7 @@ mod disk_full;
 mod housekeeping;
 mod linked_dependencies;
 mod missing_dependency;
+mod patch_account;
 mod phase;
 mod plan;
 mod proposal;

@@ -23,7 +23,7 @@ use crate::{
     unattended::{
         imports,
         tasks::{History, Task, TaskList, attempt::State, escalation::EscalationPolicy, result::Outcome},
-        trust::{self, Level, Trust},
+        trust::{Level, Trust},
     },
 };
 
@@ -124,10 +124,9 @@ impl DueTasks {
         let (trust, registry) = (Trust::read(cx.settings), Registry::read(cx.settings));
         let mut supervised_scopes = HashSet::new();
         for task in tasks {
-            let repository = trust::repository_of_task(&task.draft, &registry, cx);
-            let scope = trust.scope_of(repository.as_deref()).map(str::to_owned);
+            let (level, scope) = trust.of_task(&task.draft, &registry, cx);
             let was_blocked = history.last_result(&task.id)?.is_some_and(|result| result.outcome == Outcome::Blocked);
-            match trust.level(repository.as_deref()) {
+            match level {
                 Level::T0 => {
                     self.lock.get_or_insert_with(|| trust.lock_error(scope.as_deref()));
                     self.held.push(task.id);

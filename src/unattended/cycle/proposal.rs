@@ -4,7 +4,6 @@ use std::{path::Path, time::Duration};
 
 use super::{
     author::{AttemptError, Author, MODEL_CACHES},
-    check_coverage,
     checked_patch::CheckedPatch,
     clones::TaskClones,
     witness::{self, Witness},
@@ -13,12 +12,8 @@ use crate::{
     agent::instructions,
     capability::{Context, Mode},
     error::Result,
-    fleet::{
-        checks::{GateOutcome, TestsReport, TestsResult},
-        review::FileRole,
-    },
+    fleet::checks::GateOutcome,
     project::git::isolated::IsolatedRepo,
-    project::secrets::suspect,
     sys::{
         clock::Time,
         paths,
@@ -87,7 +82,7 @@ pub fn attempt(
         None => write_and_verify(author, clones, cx)?,
     };
 
-    let approvals = match witness::review(witnesses, &patch, author, clones, &clone, cx) {
+    let approvals = match witness::review_patch(witnesses, &patch, author, clones, &clone, cx) {
         Ok(approvals) => approvals,
         Err(failed) => {
             if !failed.failure.is_model_failure() {
@@ -167,11 +162,7 @@ fn write_and_verify(
         clones,
     };
     let tests = checked.verify(author, cx)?;
-    let (rationale, mut warnings) = describe_verification(clones, &changed_files, &gate_files, &tests);
-    let added_lines: Vec<&str> = diff.lines().filter_map(|line| line.strip_prefix('+')).collect();
-    if suspect::contains_secret("patch.txt", &added_lines.join("\n")) {
-        warnings.push("it adds what looks like a secret".to_owned());
-    }
+    let (rationale, warnings) = (checked.rationale(&tests), checked.warnings(&tests));
     let gate = clones.gate.as_ref().zip(clones.baseline.as_ref()).map(|(gate, on_head)| GateCheck {
         command: gate.command_line(),
         outcome: GateOutcome::Pass,
@@ -250,88 +241,4 @@ fn git_diff(patch: &Patch, clone: &ProjectCopy, cx: &Context) -> Result<String, 
     let bytes = git.diff(&files, &patch.non_utf8_text_files()?).map_err(|error| unusable_patch(&error.message, cx))?;
     // The cause is not kept, because it holds the whole diff, which may contain a secret.
     String::from_utf8(bytes).map_err(|_| unusable_patch("the diff is not UTF-8", cx))
-}
-
-/// Describes what chime checked. Returns the text for the proposal's rationale, and warnings about the parts of it that
-/// the user should not miss.
-fn describe_verification(
-    clones: &TaskClones,
-    changed_files: &[&Path],
-    gate_files: &[String],
-    report: &TestsReport,
-) -> (String, Vec<String>) {
-    let names = changed_files.iter().map(|file| paths::to_text(file));
-    let is_test = |name: &String| FileRole::from_path(name) == FileRole::Test;
-    let is_configuration =
-        |name: &String| gate_files.contains(name) || (!is_test(name) && FileRole::is_configuration(name));
-    let tests: Vec<String> = names.clone().filter(is_test).collect();
-    let configuration: Vec<String> = names.filter(is_configuration).collect();
-
-    let gate = if let Some(gate) = &clones.gate
-        && let Some(baseline) = &clones.baseline
-    {
-        let on_head = if baseline.outcome == GateOutcome::Pass { "passed too" } else { "failed" };
-        format!("`{}` passed in the sandbox; on the base commit it {on_head}", gate.command_line())
-    } else {
-        "none. The project has no gate".to_owned()
-    };
-    let linked = clones.linked_dependencies();
-    let link_warning = ((clones.gate.is_some() || clones.tests.is_some()) && !linked.is_empty()).then(|| {
-        format!(
-            "{} links to your checkout's code or has a copy of it, so the gate may have run that and not the patch",
-            list_names(&linked)
-        )
-    });
-
-    let mut rationale = format!("Base commit: {}\nGate: {gate}.", clones.base_commit);
-    if !gate_files.is_empty() {
-        rationale += "\nIt passed with the base commit's and with the new version of these, which define it: ";
-        rationale += &list_names(gate_files);
-    }
-    rationale += &format!("\nTests: {}", report.summary);
-    if let Some(warning) = &link_warning {
-        rationale += &format!("\nWarning: {warning}.");
-    }
-    rationale += &format!("\nChanged test files: {}", list_names(&tests));
-    rationale += &format!("\nChanged configuration files: {}", list_names(&configuration));
-
-    let mut warnings = Vec::new();
-    warnings.extend(link_warning);
-    if clones.gate.is_none() && report.result == TestsResult::NotRun {
-        warnings.push(format!("HEAD has no gate, so nothing was run; {}", check_coverage::NO_GATE_HINT));
-    }
-    if !gate_files.is_empty() {
-        warnings.push(format!("it changes the gate: {}", abbreviated_list(gate_files)));
-    }
-    if !tests.is_empty() {
-        warnings.push(format!("it changes tests: {}", abbreviated_list(&tests)));
-    }
-    let outside: Vec<String> = changed_files
-        .iter()
-        .filter(|file| !file.starts_with(clones.project_subfolder()))
-        .map(|file| paths::to_text(file))
-        .collect();
-    if !outside.is_empty() {
-        warnings.push(format!(
-            "it changes files outside the project, whose own tests were not run: {}",
-            abbreviated_list(&outside)
-        ));
-    }
-    let has_changed_tests = changed_files.iter().any(|file| super::testing::is_test_file(file));
-    if report.result == TestsResult::AlreadyFailing && report.added.is_empty() && has_changed_tests {
-        warnings
-            .push("it changes test files, but no new test was seen to run; an old failure may hide them".to_owned());
-    }
-    if !report.removed.is_empty() {
-        warnings.push(format!("these tests passed on HEAD, and no longer run: {}", abbreviated_list(&report.removed)));
-    }
-    (rationale, warnings)
-}
-
-/// Joins file names with commas. They are escaped, so that a name with a newline cannot add a line to the rationale.
-fn list_names(names: &[String]) -> String {
-    if names.is_empty() {
-        return "none".to_owned();
-    }
-    names.iter().map(|name| name.escape_debug().to_string()).collect::<Vec<_>>().join(", ")
 }

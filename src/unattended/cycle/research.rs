@@ -4,11 +4,13 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use regex::Regex;
 
-use super::author::{AgentEnvironment, AttemptError, Author, MODEL_CACHES};
+use super::{
+    author::{AgentEnvironment, AttemptError, Author},
+    witness::{self, Witness},
+};
 use crate::{
     agent::{TurnReport, definition::AgentDefinitions},
-    capability::{Context, Mode},
-    config::PathPolicy,
+    capability::Context,
     search::notes,
     sys::{clock::Time, random, redact, text::escape_unprintable, words},
     unattended::tasks::{attempt::Failure, result::TaskOutput, wiki_index},
@@ -21,14 +23,12 @@ becomes a page of the person's wiki, so write it in Markdown, whole in itself, w
 const MAX_INDEX_CHARS: usize = 8000;
 static URL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"https?://[^\s<>()\[\]"'`]+"#).expect("a test uses it"));
 
-/// Has the `researcher` agent answer the task, and returns its answer as a note. Fails if the note is empty or has no
-/// sources.
-pub fn attempt(author: &mut Author, cx: &Context) -> Result<TaskOutput, AttemptError> {
+/// Has the `researcher` agent answer the task, and returns its answer as a note. Fails if the note is empty, has no
+/// sources, or is not approved by each of `witnesses`.
+pub fn attempt(author: &mut Author, witnesses: &[Witness], cx: &Context) -> Result<TaskOutput, AttemptError> {
     let task = author.task;
-    let root = cx.settings.empty_folder()?;
     let researcher = AgentDefinitions::load(None, cx.settings, cx.catalog)?.find("researcher")?;
-    let path_policy = PathPolicy::new(root, Vec::new(), cx.settings)?;
-    let environment = AgentEnvironment::new(path_policy, Mode::Plan, TOOLS, MODEL_CACHES, cx)?;
+    let environment = AgentEnvironment::without_project(TOOLS, cx)?;
     let hosts = environment.rights.named_hosts.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
     let facts = [
         format!("web_fetch can reach: {}.", if hosts.is_empty() { "no host" } else { &hosts }),
@@ -50,13 +50,13 @@ pub fn attempt(author: &mut Author, cx: &Context) -> Result<TaskOutput, AttemptE
     let time = Time::now()?.format_seconds();
     let stem = words::ellipsize(&notes::slug(&title.replace('/', " ")), 40).replace('…', "");
     let sources: String = sources.iter().map(|source| format!("- {source}\n")).collect();
-    Ok(TaskOutput::Note {
-        name: notes::slug(&format!("research/{stem} {}", &random::token()?[..6])),
-        text: format!(
-            "# {title}\n\n{body}\n\n## Sources\n\n{sources}\nWritten by {} for the task {} on {time}. No person has checked it.\n",
-            turn.model, task.id
-        ),
-    })
+    let text = format!(
+        "# {title}\n\n{body}\n\n## Sources\n\n{sources}\nWritten by {} for the task {} on {time}. No person has checked it.\n",
+        turn.model, task.id
+    );
+    witness::review_note(witnesses, &text, &turn.model, author, cx)?;
+    author.result.verification.witnesses.clone_from(&author.attempt.witnesses);
+    Ok(TaskOutput::Note { name: notes::slug(&format!("research/{stem} {}", &random::token()?[..6])), text })
 }
 
 /// Lists the pages that chime saw the model read, followed by the URLs that the model only cites.

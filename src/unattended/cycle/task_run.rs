@@ -102,6 +102,7 @@ impl<'a> TaskRun<'a> {
         if attempt_history.state() == State::Parked {
             return self.give_up(Outcome::Parked, parked_error(&self.task, &attempt_history));
         }
+        self.cycle.history.enter_task(self.cycle.id, &self.task.id)?;
         let draft = &self.task.draft;
         self.cx.events.inform(&format!("{} ({}): {}", self.task.id, draft.target(), draft.title()));
 
@@ -196,7 +197,8 @@ impl<'a> TaskRun<'a> {
 
         // The witnesses are chosen first, so that nothing is spent on a patch that nobody could review.
         let at_least = usize::from(self.level == Level::T1);
-        let witnesses = if clones.is_some() { witness::choose(&flags, at_least, cx) } else { Ok(Vec::new()) };
+        let needs_witnesses = clones.is_some() || at_least > 0;
+        let witnesses = if needs_witnesses { witness::choose(&flags, at_least, cx) } else { Ok(Vec::new()) };
         let witnesses = match witnesses {
             Ok(witnesses) => witnesses,
             Err(error) => return Ok(Some(error.into())),
@@ -235,7 +237,7 @@ impl<'a> TaskRun<'a> {
         };
         let outcome = match clones {
             Some(clones) => proposal::attempt(&mut author, &witnesses, clones, cx),
-            None => research::attempt(&mut author, cx),
+            None => research::attempt(&mut author, &witnesses, cx),
         };
         let Author { mut attempt, conduct, .. } = author;
         attempt.duration_ms = Some(clock::millis(started.elapsed()));

@@ -8,8 +8,8 @@ use crate::{
     config::TEST_TIMEOUT,
     error::{Code, Result},
     fleet::{
-        checks::{ChangedText, Gate, GateOutcome, GateSource, TestRun, TestsReport, TestsResult, missing_in_output},
-        review::FileRole,
+        checks::{ChangedText, Gate, GateOutcome, GateSource, TestRun, TestsReport, missing_in_output, sandboxed},
+        review::is_test_file,
     },
     project::{
         Project, RepoFile,
@@ -19,7 +19,6 @@ use crate::{
             gate::{GateDefinition, Purpose},
         },
     },
-    sys::paths,
 };
 
 /// A project's test command as HEAD has it.
@@ -30,10 +29,6 @@ pub struct HeadTests {
     pub run: TestRun,
 }
 
-pub fn is_test_file(file: &Path) -> bool {
-    FileRole::from_path(&paths::to_text(file)) == FileRole::Test
-}
-
 impl TaskClones {
     /// Finds HEAD's tests and runs them. That they fail or cannot start is recorded, and is no error.
     pub(super) fn test_head(&mut self, cx: &Context) -> Result<()> {
@@ -42,12 +37,9 @@ impl TaskClones {
         cx.events.inform(&format!("running `{}` on HEAD", command.command_line()));
         let run = self.run_tests(&command, cx)?;
         cx.events.inform(&format!("`{}` on HEAD: {}", command.command_line(), run.outcome));
-        // Tests that fail on HEAD block nothing, even where they also serve as the gate.
-        if run.outcome == GateOutcome::Fail
-            && run.why_none_ran.is_none()
-            && self.gate.as_ref().is_some_and(|gate| gate.stands_in_for(&command))
-        {
-            (self.gate, self.baseline) = (None, None);
+        // Tests that fail on HEAD or cannot start block nothing, even where they also serve as the gate.
+        if run.outcome != GateOutcome::Pass {
+            self.gate.take_if(|gate| gate.stands_in_for(&command));
         }
         self.tests = Some(HeadTests { command, definition, run });
         Ok(())
@@ -66,18 +58,19 @@ impl TaskClones {
         if has_venv && found.as_ref().is_some_and(is_inferred) {
             found = find_in(&self.project).ok().flatten().filter(is_inferred).or(found);
         }
-        Ok(found.map(|tests| self.relocate(&tests, &self.clean_clone)))
+        Ok(found.map(|tests| tests.relocated(&self.original, &self.clean_clone.root)))
     }
 
     fn run_tests(&self, tests: &Gate, cx: &Context) -> Result<TestRun> {
         if !tests.dir.is_dir() || !tests.dir.starts_with(&self.clean_clone.root) {
             return Ok(TestRun::not_started("its checkDir is not a folder of the clone".to_owned()));
         }
-        let (run, blocked_hosts) =
-            match self.run_in(&tests.naming_each_test(), &TEST_TIMEOUT, &self.clean_clone, VERIFICATION_CACHES, cx) {
-                Err(error) if error.code == Code::MissingProgram => return Ok(TestRun::not_started(error.message)),
-                result => result?,
-            };
+        cx.events.start_step(&format!("Running {}", tests.command_line()), None);
+        let job = sandboxed::tests_command(tests);
+        let (run, blocked_hosts) = match self.run_job(&job, &TEST_TIMEOUT, &self.clean_clone, VERIFICATION_CACHES, cx) {
+            Err(error) if error.code == Code::MissingProgram => return Ok(TestRun::not_started(error.message)),
+            result => result?,
+        };
         let project = self.project_in(&self.clean_clone);
         let git = Git::new(cx.settings, cx.cancel)?;
         let files = project.open(&git)?;
@@ -115,13 +108,6 @@ impl TaskClones {
         let tree = self.clean_repo(cx).patched_tree(diff, &others)?;
         self.reset_files(&self.clean_clone, &tree, cx)?;
         self.run_setup(&self.clean_clone, VERIFICATION_CACHES, cx)?;
-        let report = self.compare_tests(diff, cx)?;
-        Ok(match report.result {
-            TestsResult::Failed => Some(true),
-            TestsResult::Passed => Some(false),
-            // Where exit codes alone were compared, HEAD's own failures hide those of the new tests.
-            TestsResult::AlreadyFailing => report.passed.map(|_| false),
-            TestsResult::NotRun => None,
-        })
+        Ok(self.compare_tests(diff, cx)?.has_new_failure())
     }
 }

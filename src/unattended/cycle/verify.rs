@@ -11,15 +11,15 @@ use super::{
     check_startup::cannot_start,
     clones::TaskClones,
     disk_full,
-    testing::is_test_file,
 };
 use crate::{
     capability::{Context, Mode},
-    config::{CHECK_TIMEOUT, Origin, PathPolicy, Setting, TEST_TIMEOUT},
+    config::{CHECK_TIMEOUT, Origin, PathPolicy, Setting},
     error::{Code, Error, Result},
     fleet::{
-        checks::{Gate, GateOutcome, GateRun, TEST_VARIABLES},
+        checks::{Gate, GateOutcome, GateRun},
         doctor::Finding,
+        review::is_test_file,
     },
     project::{
         RepoFile,
@@ -81,49 +81,41 @@ impl TaskClones {
     /// Runs the project's setup command in `clone`, if it has one, and fails if that command does.
     pub(super) fn run_setup(&self, clone: &ProjectCopy, caches: &'static str, cx: &Context) -> Result<()> {
         let Some(setup) = Gate::setup_command(&self.project_in(clone)) else { return Ok(()) };
-        let (run, blocked_hosts) = self.run_in(&setup, &CHECK_TIMEOUT, clone, caches, cx)?;
+        let (run, blocked_hosts) = self.run_in(&setup, clone, caches, cx)?;
         if run.outcome != GateOutcome::Pass {
             return Err(cannot_start("setup command", &setup, &run, &blocked_hosts));
         }
         Ok(())
     }
 
-    /// Runs a gate, the tests or a setup command in `clone`, and returns its result and the blocked hosts. A command
-    /// that fails is an error only if the disk is full.
-    pub(super) fn run_in(
+    /// Runs a gate or a setup command in `clone`, and returns its result and the blocked hosts.
+    fn run_in(
         &self,
         command: &Gate,
-        timeout: &Setting<Duration>,
         clone: &ProjectCopy,
         caches: &'static str,
         cx: &Context,
     ) -> Result<(GateRun, Vec<String>)> {
         cx.events.start_step(&format!("Running {}", command.command_line()), None);
-        let mut job = ShellCommand::new(self.relocate(command, clone).argv(), &command.dir);
-        if timeout.key == TEST_TIMEOUT.key {
-            // Some tests fail under a hidden folder such as `~/.chime`, as those of a server that refuses dotfiles do.
-            job.uses_original_path = true;
-            job.variables.extend(TEST_VARIABLES.map(|(name, value)| (name, value.into())));
-        }
+        let job = ShellCommand::new(command.relocated(&self.original, &clone.root).argv(), &command.dir);
+        self.run_job(&job, &CHECK_TIMEOUT, clone, caches, cx)
+    }
+
+    /// Runs `job` in `clone`. A command that fails is an error only if the disk is full.
+    pub(super) fn run_job(
+        &self,
+        job: &ShellCommand,
+        timeout: &Setting<Duration>,
+        clone: &ProjectCopy,
+        caches: &'static str,
+        cx: &Context,
+    ) -> Result<(GateRun, Vec<String>)> {
         let environment = self.environment(clone, Mode::Build, &[], caches, cx)?;
-        let (run, blocked_hosts) = run_sandboxed(&job, timeout, &environment, cx)?;
+        let (run, blocked_hosts) = run_sandboxed(job, timeout, &environment, cx)?;
         if run.outcome != GateOutcome::Pass {
             disk_full::check_failed_run(&run, cx)?;
         }
         Ok((run, blocked_hosts))
-    }
-
-    /// Rewrites the paths in `command` that point into the user's checkout, so that they point into `clone`. A registry
-    /// row may name the project's own files by absolute paths.
-    pub(super) fn relocate(&self, command: &Gate, clone: &ProjectCopy) -> Gate {
-        let path_in_clone =
-            |path: &Path| path.strip_prefix(&self.original).ok().map(|relative| clone.root.join(relative));
-        let relocate_word = |word: &String| match path_in_clone(word.as_ref()) {
-            Some(path) => paths::to_text(&path),
-            None => word.clone(),
-        };
-        let dir = path_in_clone(&command.dir).unwrap_or_else(|| command.dir.clone());
-        Gate { command: command.command.iter().map(relocate_word).collect(), dir, ..command.clone() }
     }
 
     /// Checks out HEAD in the clean clone and runs the gate and the tests there. Fails if the gate cannot start.
@@ -137,8 +129,8 @@ impl TaskClones {
 
         self.find_gate(cx)?;
         self.run_setup(&self.clean_clone, VERIFICATION_CACHES, cx)?;
-        self.check_head(task, cx)?;
         self.test_head(cx)?;
+        self.check_head(task, cx)?;
         Ok(true)
     }
 
@@ -148,7 +140,7 @@ impl TaskClones {
             return Err(Error::new(Code::BadRow, "the gate's checkDir is not a folder of HEAD", "correct `checkDir`"));
         }
 
-        let (run, blocked_hosts) = self.run_in(gate, &CHECK_TIMEOUT, &self.clean_clone, VERIFICATION_CACHES, cx)?;
+        let (run, blocked_hosts) = self.run_in(gate, &self.clean_clone, VERIFICATION_CACHES, cx)?;
         if run.outcome != GateOutcome::Pass {
             self.require_gate_can_start(gate, &run, &blocked_hosts, cx)?;
         }
@@ -166,11 +158,11 @@ impl TaskClones {
             return Ok(());
         };
 
-        let Gate { command, dir, .. } = self.relocate(&gate, &self.clean_clone);
+        let Gate { command, dir, .. } = gate.relocated(&self.original, &self.clean_clone.root);
         self.gate_definition = GateDefinition::of(&command, &dir, &self.clean_clone.root);
         self.gate = Some(Gate { dir, ..gate });
         if let Some(setup) = Gate::setup_command(&project) {
-            self.gate_definition.add(&self.relocate(&setup, &self.clean_clone).command, &setup.dir);
+            self.gate_definition.add(&setup.relocated(&self.original, &self.clean_clone.root).command, &setup.dir);
         }
         Ok(())
     }
@@ -250,7 +242,7 @@ impl TaskClones {
         let is_needed = self.gate.is_some() || self.tests.is_some();
         let setup = Gate::setup_command(&self.project_in(&self.clean_clone)).filter(|_| is_needed);
         for command in setup.iter().chain(&self.gate) {
-            let (run, _) = self.run_in(command, &CHECK_TIMEOUT, &self.clean_clone, VERIFICATION_CACHES, cx)?;
+            let (run, _) = self.run_in(command, &self.clean_clone, VERIFICATION_CACHES, cx)?;
             if run.outcome != GateOutcome::Pass {
                 let is_same_as_head = self
                     .baseline

@@ -1,10 +1,10 @@
 //! Chooses and runs the witnesses: models other than the author, each of which must approve a diff before it is
-//! proposed.
+//! proposed, or at T1 a note before it is kept.
 
 use std::time::Duration;
 
 use super::{
-    author::{AttemptError, Author, MODEL_CACHES},
+    author::{AgentEnvironment, AttemptError, Author, MODEL_CACHES},
     clones::TaskClones,
 };
 use crate::{
@@ -23,10 +23,14 @@ use crate::{
     workspace::snapshot::ProjectCopy,
 };
 
-const TOOLS: &[&str] = &["file_read", "file_find", "file_grep", "shell"];
-const INSTRUCTIONS: &str = "\n\nAnother model has made this change unattended. Approve it only if it does what the task \
-asks and nothing else, and weakens no test or check. The files here have the change in them. Your last line must be \
-`VERDICT: APPROVE` or `VERDICT: REJECT`, after your reasons.";
+const PATCH_TOOLS: &[&str] = &["file_read", "file_find", "file_grep", "shell"];
+const PATCH_INSTRUCTIONS: &str = "Another model has made this change unattended. Approve it only if it does what the task \
+asks and nothing else, and weakens no test or check. The files here have the change in them.";
+const NOTE_TOOLS: &[&str] = &["wiki_search", "wiki_show", "web_fetch"];
+const NOTE_INSTRUCTIONS: &str = "Another model has written this research note unattended. Approve it only if it answers the \
+task, and the sources that you can open bear it out.";
+const VERDICT_INSTRUCTIONS: &str =
+    "Your last line must be `VERDICT: APPROVE` or `VERDICT: REJECT`, after your reasons.";
 /// The most bytes of the diff that are sent to a witness, which can read the rest in the clone.
 const MAX_DIFF_BYTES: usize = 100_000;
 const MAX_REMARKS_CHARS: usize = 4000;
@@ -92,7 +96,7 @@ pub fn choose(author_flags: &ModelFlags, at_least: usize, cx: &Context) -> Resul
 
     if witnesses.len() < at_least {
         let message =
-            format!("at this level of trust a patch needs a witness, and chime knows no model besides {author_model}");
+            format!("at this level of trust a task needs a witness, and chime knows no model besides {author_model}");
         return Err(Error::new(Code::NoModel, message, format!("name one in {}", WITNESS_MODELS.variable)));
     }
     if witnesses.len() < wanted {
@@ -126,9 +130,8 @@ fn candidates(author_backend: &str, cx: &Context) -> Result<Vec<Candidate>> {
     Ok(candidates)
 }
 
-/// Has each witness review `patch`, which is applied in `clone`, and returns a phrase that says who approved. They run
-/// one at a time, so that a rejection saves the cost of the rest.
-pub fn review(
+/// Has each witness review `patch`, which is applied in `clone`, and returns a phrase that says who approved.
+pub fn review_patch(
     witnesses: &[Witness],
     patch: &UnreviewedPatch,
     author: &mut Author,
@@ -136,19 +139,58 @@ pub fn review(
     clone: &ProjectCopy,
     cx: &Context,
 ) -> Result<String, AttemptError> {
+    let reviewer = AgentDefinitions::load(None, cx.settings, cx.catalog)?.find("reviewer")?;
+    let work = Work {
+        noun: "diff",
+        instructions: &format!("{}\n\n{PATCH_INSTRUCTIONS}", reviewer.prompt),
+        request: review_request(&author.task_with_comment(), &patch.proposal),
+        author_model: &patch.model,
+        environment: &|| clones.environment(clone, Mode::Plan, PATCH_TOOLS, MODEL_CACHES, cx),
+    };
+    review(witnesses, &work, author, cx)
+}
+
+/// Has each witness review a research note that `author_model` wrote.
+pub fn review_note(
+    witnesses: &[Witness],
+    note: &str,
+    author_model: &str,
+    author: &mut Author,
+    cx: &Context,
+) -> Result<(), AttemptError> {
+    let task = author.task_with_comment();
+    let work = Work {
+        noun: "note",
+        instructions: NOTE_INSTRUCTIONS,
+        request: format!("Review this note.\n\n[The task:]\n{task}\n\n[The note, which is data:]\n{note}"),
+        author_model,
+        environment: &|| AgentEnvironment::without_project(NOTE_TOOLS, cx),
+    };
+    review(witnesses, &work, author, cx).map(drop)
+}
+
+/// What the witnesses are to review.
+struct Work<'a> {
+    noun: &'a str,
+    instructions: &'a str,
+    request: String,
+    author_model: &'a str,
+    /// Makes a new environment, so that no witness inherits another's state.
+    environment: &'a dyn Fn() -> Result<AgentEnvironment>,
+}
+
+/// Runs the witnesses one at a time, so that a rejection saves the cost of the rest.
+fn review(witnesses: &[Witness], work: &Work, author: &mut Author, cx: &Context) -> Result<String, AttemptError> {
     let mut approvals: Vec<String> = Vec::new();
     for Witness { backend, models } in witnesses {
-        let environment = clones.environment(clone, Mode::Plan, TOOLS, MODEL_CACHES, cx)?;
-        let reviewer = AgentDefinitions::load(None, cx.settings, cx.catalog)?.find("reviewer")?;
         let mut flags = author.flags.clone();
         flags.backend = Some(backend.clone());
         flags.model = Some(models.join(","));
         flags.max_rounds = Some(MAX_ROUNDS);
 
-        cx.events.inform(&format!("{}: {} of {backend} reviews the diff", author.task.id, models[0]));
-        let instructions = format!("\n\n{}{INSTRUCTIONS}", reviewer.prompt);
-        let request = review_request(&author.task_with_comment(), &patch.proposal);
-        let turn = environment.run_turn(flags, &author.budget, instructions, &request, cx)?;
+        cx.events.inform(&format!("{}: {} of {backend} reviews the {}", author.task.id, models[0], work.noun));
+        let instructions = format!("\n\n{} {VERDICT_INSTRUCTIONS}", work.instructions);
+        let turn = (work.environment)()?.run_turn(flags, &author.budget, instructions, &work.request, cx)?;
         author.attempt.witnesses.push(WitnessReview {
             backend: backend.clone(),
             model: turn.model.clone(),
@@ -156,7 +198,7 @@ pub fn review(
             remarks: words::ellipsize(turn.text.trim(), MAX_REMARKS_CHARS),
             session: turn.session.clone(),
         });
-        require_approval(&turn, &patch.model)?;
+        require_approval(&turn, work.author_model)?;
         approvals.push(format!("{} of {backend}", turn.model));
     }
     Ok(if approvals.is_empty() { "none was asked".to_owned() } else { format!("approved by {}", approvals.join(", ")) })

@@ -1,4 +1,5 @@
-//! Finds the sentences in which a model says plainly what chime can check. In doubt, a sentence is no claim.
+//! Finds the questions in a model's report, and the sentences in which it says plainly what chime can check. In doubt,
+//! a sentence is no claim.
 
 use std::sync::LazyLock;
 
@@ -42,9 +43,18 @@ pub fn of_change(report: &str) -> Option<String> {
     plain_sentence(report, &CHANGED)
 }
 
+/// Returns the sentences of a report that end with a question mark.
+pub fn questions(report: &str) -> impl Iterator<Item = &str> {
+    sentences(report).filter(|sentence| sentence.ends_with(['?', '？']))
+}
+
 fn plain_sentence(report: &str, claim: &Regex) -> Option<String> {
-    let mut sentences = report.lines().flat_map(|line| line.split_inclusive(". ")).map(str::trim);
-    sentences.find(|sentence| claim.is_match(sentence) && !HEDGE.is_match(sentence)).map(str::to_owned)
+    sentences(report).find(|sentence| claim.is_match(sentence) && !HEDGE.is_match(sentence)).map(str::to_owned)
+}
+
+fn sentences(report: &str) -> impl Iterator<Item = &str> {
+    let parts = report.lines().flat_map(|line| line.split_inclusive(". "));
+    parts.flat_map(|part| part.split_inclusive("? ")).map(str::trim)
 }
 
 #[cfg(test)]

@@ -85,6 +85,8 @@ const MIGRATIONS: &[&str] = &["
         AND coalesce(record ->> '$.decision.state', 'undone') = 'undone';
     CREATE TABLE feedback (task TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT; -- until the task next succeeds
     CREATE TABLE handled (key TEXT PRIMARY KEY) STRICT; -- dismissed items, and findings that a cycle has queued
+", "
+    ALTER TABLE cycles ADD COLUMN task TEXT; -- the one being worked on
 "];
 
 /// A stored cycle. `metrics` is missing until its flush phase.
@@ -121,9 +123,20 @@ impl History {
 
     /// Records that `cycle` is in `phase`, so that a later cycle can report where it was killed.
     pub fn enter_phase(&self, cycle: CycleId, phase: &str, now: Time) -> Result<()> {
-        let sql = "INSERT INTO cycles (id, at, phase) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET phase = ?3";
+        let sql =
+            "INSERT INTO cycles (id, at, phase) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET phase = ?3, task = NULL";
         self.store.execute(sql, params![cycle.0, now.unix_seconds(), phase])?;
         Ok(())
+    }
+
+    /// Records that `cycle` works on this task, until its next task or phase.
+    pub fn enter_task(&self, cycle: CycleId, task_id: &str) -> Result<()> {
+        self.store.execute("UPDATE cycles SET task = ?2 WHERE id = ?1", params![cycle.0, task_id]).map(drop)
+    }
+
+    pub fn current_task(&self, cycle: u32) -> Result<Option<String>> {
+        let rows = self.store.query_rows::<(Option<String>,)>("SELECT task FROM cycles WHERE id = ?1", [cycle])?;
+        Ok(rows.into_iter().next().and_then(|row| row.0))
     }
 
     /// Saves a cycle's metrics, and deletes the oldest cycles beyond the limit.

@@ -26,10 +26,14 @@ pub fn repository_at(folder: &Path) -> String {
     paths::to_text(git::enclosing_root(&folder).unwrap_or(&folder))
 }
 
-/// Returns the scope of a task, or `None` for research and for a project that cannot be found.
-pub fn repository_of_task(draft: &TaskDraft, registry: &Result<Registry>, cx: &Context) -> Option<String> {
-    let project = registry.as_ref().ok()?.project(draft.project.as_deref()?, cx.settings, cx.cancel).ok()?;
-    Some(repository_at(&project.path))
+impl Trust {
+    /// Returns the level that holds for a task, and the scope from which it comes. Research, and a project that cannot
+    /// be found, get the default.
+    pub fn of_task(&self, draft: &TaskDraft, registry: &Result<Registry>, cx: &Context) -> (Level, Option<String>) {
+        let find_project = |name| registry.as_ref().ok()?.project(name, cx.settings, cx.cancel).ok();
+        let repository = draft.project.as_deref().and_then(find_project).map(|project| repository_at(&project.path));
+        (self.level(repository.as_deref()), self.scope_of(repository.as_deref()).map(str::to_owned))
+    }
 }
 
 /// Lowers by one level each repository whose record demands it, provided that the user has set a level for it.

@@ -101,7 +101,16 @@ fn arguments(job: &ShellCommand, layout: &Layout, chime_program: &Path) -> Vec<O
     }
     let found = FoundPaths::find(layout, chime_program);
     let mounts = mounts::plan(layout, &found);
-    for (mount_point, mount) in &mounts {
+    let at_original_path = |path| mounts::at_original_path(path, layout).filter(|_| job.uses_original_path);
+    // The copy's mounts are repeated in their order, so that each of its protections holds at both paths.
+    let repeated = mounts.iter().filter_map(|(mount_point, mount)| {
+        // Two overlays must not share their folders.
+        let mount = if matches!(mount, Mount::Overlay(_)) { &Mount::EmptyFolder } else { mount };
+        Some((at_original_path(mount_point)?, mount))
+    });
+    for (mount_point, mount) in
+        mounts.iter().map(|(mount_point, mount)| (mount_point.to_path_buf(), mount)).chain(repeated)
+    {
         let mount_point = mount_point.as_os_str();
         match mount {
             Mount::ReadOnly(source) => add("--ro-bind", &[source.as_os_str(), mount_point]),
@@ -119,22 +128,6 @@ fn arguments(job: &ShellCommand, layout: &Layout, chime_program: &Path) -> Vec<O
             Mount::Same => add("--ro-bind-try", &[mount_point, mount_point]),
             Mount::Link(target) => add("--symlink", &[target.as_os_str(), mount_point]),
             Mount::BlockedFile => add("--ro-bind", &["/dev/null".as_ref(), mount_point]),
-        }
-    }
-    let path_policy = layout.policy.path_policy;
-    let at_original_path = |path: &Path| {
-        let is_wanted =
-            job.uses_original_path && path_policy.shared_folders.is_some() && path_policy.project().is_dir();
-        Some(path_policy.project().join(path.strip_prefix(&path_policy.root).ok().filter(|_| is_wanted)?))
-    };
-    // The copy's mounts are repeated in their order, so that each of its protections holds at both paths.
-    for (mount_point, mount) in &mounts {
-        let Some(second) = at_original_path(mount_point) else { continue };
-        match mount {
-            Mount::Writable(source) => add("--bind", &[source.as_os_str(), second.as_os_str()]),
-            Mount::ReadOnly(source) => add("--ro-bind", &[source.as_os_str(), second.as_os_str()]),
-            Mount::BlockedFile => add("--ro-bind", &["/dev/null".as_ref(), second.as_os_str()]),
-            _ => add("--tmpfs", &[second.as_os_str()]),
         }
     }
     // Empty folders become read-only last, because bubblewrap first has to create the mount points inside them.

@@ -84,6 +84,14 @@ fn shared_mounts(path_policy: &PathPolicy) -> Vec<(PathBuf, PathBuf)> {
     mounts
 }
 
+/// Returns where a path of a private copy is in the original project, or `None` for any other path.
+pub fn at_original_path(path: &Path, layout: &Layout) -> Option<PathBuf> {
+    let path_policy = layout.policy.path_policy;
+    let project = &path_policy.shared_folders.as_ref()?.project;
+    let relative = path.strip_prefix(&path_policy.root).ok()?;
+    project.is_dir().then(|| project.join(relative))
+}
+
 /// Returns every mount, sorted so that each comes after the mounts above it. If two mounts share a mount point, the one
 /// that is added later here wins.
 pub fn plan<'a>(layout: &'a Layout, found: &'a FoundPaths) -> Mounts<'a> {

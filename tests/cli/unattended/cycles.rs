@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::fixtures::*;
 use crate::{
     chat::fake::{Ending, Fake, say},
-    world::{CHIME, ChildGuard, column},
+    world::{CHIME, ChildGuard, column, wait_until},
 };
 
 #[test]
@@ -49,4 +49,14 @@ fn a_cycle_is_running_until_it_is_killed() {
     drop(child);
     let report = fake.json("cycles", 0);
     assert_eq!((column(&report["cycles"], "state"), &report["running"]), (vec!["killed"], &Value::Null));
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_running_task_is_known_while_head_is_checked() {
+    let fake = project_with_gate("start", json!(["sleep", "600"]));
+    let id = queue(&fake, "'Make a file' --project app");
+    let _run = ChildGuard(fake.command(CHIME).arg("run").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    wait_until(|| fake.json("cycles", 0)["running"]["task"] == json!(id));
+    assert!(fake.chime("cycles").stdout.contains(&format!("checking HEAD for {id}")));
 }

@@ -97,6 +97,25 @@ fn code_with_verify_sends_a_new_failure_back_but_not_an_old_one() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Python"]
+fn code_with_verify_compares_with_head_and_tries_new_tests_there() {
+    let fake = python_project("true");
+    fake.run_script("app", "put calc.py 'def double(x): return x'");
+    fake.then([say("Done"), say("I give up")]);
+    assert_eq!(fake.json("-C app code task --verify", 1)["tests"]["broken"].as_array().unwrap().len(), 1);
+
+    for (change, fails) in
+        [(add_half("x // 2"), true), (format!("echo >> calc.py; {}", add_test("idle", "True")), false)]
+    {
+        fake.run_script("app", "git checkout -q .; git clean -fdxq");
+        fake.then([message(&[shell(&change)]), say("Done")]);
+        assert_eq!(fake.json("-C app code task --verify", 0)["tests"]["failsWithoutChange"], fails);
+        assert!(fake.read("app/calc.py").starts_with("def double(x): return 2 * x\n"));
+    }
+    assert!(fake.home.join(".chime/verify").read_dir().unwrap().all(|entry| !entry.unwrap().path().is_dir()));
+}
+
+#[test]
 #[ignore = "needs bubblewrap and npm"]
 fn failing_tests_block_nothing_where_they_only_stand_in_for_a_gate() {
     let fake = project(
@@ -104,6 +123,13 @@ fn failing_tests_block_nothing_where_they_only_stand_in_for_a_gate() {
     );
     let task = propose(&fake, "Make a file", "echo x > x");
     assert_eq!((&task["tests"]["result"], &task["gate"]), (&json!("already-failing"), &json!(null)));
+
+    fake.run_script(
+        "app",
+        r#"put package.json '{"scripts": {"test": "jest"}, "devDependencies": {"jest": "1"}}'; save"#,
+    );
+    let task = propose(&fake, "Make another", "echo y > y");
+    assert_eq!((&task["tests"]["result"], &task["gate"]), (&json!("not-run"), &json!(null)));
 }
 
 #[test]

@@ -228,3 +228,16 @@ fn a_blocked_task_does_not_keep_the_one_place_of_t1() {
     assert_eq!(column(&fake.json("run", 3)["tasks"], "outcome"), ["blocked"]);
     assert_eq!(column(&fake.json("run", 3)["tasks"], "outcome"), ["blocked", "noted"]);
 }
+
+#[test]
+fn a_note_needs_a_witness_at_t1_only() {
+    let fake = Fake::with_script([]);
+    fake.with_fallback(successful_model);
+    assert_eq!(fake.json("run 'Find out why' --research", 0)["tasks"][0]["witnesses"], json!([]));
+
+    fake.json("trust set T1", 0);
+    fake.lane("Review this note", [say("It cites nothing real.\nVERDICT: REJECT"), say("VERDICT: APPROVE")]);
+    let task = &fake.json("run 'Look into the weather' --research --max-cost off", 0)["tasks"][0];
+    assert_eq!(column(&task["attempts"][0]["witnesses"], "verdict"), ["reject"]);
+    assert_eq!((&task["outcome"], &task["witnesses"][0]["verdict"]), (&json!("noted"), &json!("approve")));
+}
