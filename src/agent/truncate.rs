@@ -1,6 +1,7 @@
 //! Shortens a tool's result to a size that suits a model, and saves the full text to a file.
 
 use std::{
+    borrow::Cow,
     fs::{self, DirEntry},
     time::Duration,
 };
@@ -30,30 +31,34 @@ pub fn result(text: &str, cx: &Context) -> String {
 /// Shortens a command's output, which seldom deserves as much room as a file.
 pub fn stream(text: &str, cx: &Context) -> String {
     const PERCENT_OF_LIMITS: usize = 35;
-    let text = &if cx.is_in_conversation { without_overwritten(text) } else { text.to_owned() };
+    let text = &*if cx.is_in_conversation { without_overwritten(text) } else { text.into() };
     let fits = text.len() <= MAX_BYTES * PERCENT_OF_LIMITS / 100 && text.lines().count() <= MAX_LINES / 2;
     if fits { text.to_owned() } else { excerpt(text, PERCENT_OF_LIMITS, cx) }
 }
 
 /// Keeps of each line only what a terminal would show in the end, and not each step of a progress bar.
-fn without_overwritten(text: &str) -> String {
-    let last_state = |line: &'_ str| line.trim_end_matches('\r').rsplit('\r').next().unwrap_or_default().to_owned();
-    text.split('\n').map(last_state).collect::<Vec<_>>().join("\n")
+fn without_overwritten(text: &str) -> Cow<'_, str> {
+    if !text.contains('\r') {
+        return text.into();
+    }
+    let last_states = text.split('\n').filter_map(|line| line.trim_end_matches('\r').rsplit('\r').next());
+    last_states.collect::<Vec<_>>().join("\n").into()
 }
 
 /// Returns the start and the end of `full_text`, with any likely errors from between them, in `percent` of the limits.
 /// A notice in the excerpt names the file that holds the full text.
 fn excerpt(full_text: &str, percent: usize, cx: &Context) -> String {
     let saved_path = save_output(full_text, cx).unwrap_or_else(|error| format!("no file ({error})"));
-    let lines: Vec<&str> = full_text.lines().collect();
+    let line_count = full_text.lines().count();
 
-    let head = take_within_limits(lines.iter().copied(), percent / 2);
-    let mut tail = take_within_limits(lines[head.len()..].iter().rev().copied(), percent / 4);
+    let head = take_within_limits(full_text.lines(), percent / 2);
+    let mut tail = take_within_limits(full_text.lines().rev().take(line_count - head.len()), percent / 4);
     tail.reverse();
-    let middle = &lines[head.len()..lines.len() - tail.len()];
-    let errors = take_within_limits(middle.iter().copied().filter(|line| looks_like_error(line)), percent / 5);
+    let left_out = line_count - head.len() - tail.len();
+    let middle = full_text.lines().skip(head.len()).take(left_out);
+    let errors = take_within_limits(middle.filter(|line| looks_like_error(line)), percent / 5);
 
-    let notice = format!("[cut: {} lines are left out, and long ones shortened; all is in {saved_path}]", middle.len());
+    let notice = format!("[cut: {left_out} lines are left out, and long ones shortened; all is in {saved_path}]");
     let errors = if errors.is_empty() {
         errors
     } else {

@@ -137,7 +137,8 @@ impl Tui<'_> {
             self.changed.notify_all();
         }
         let awaits_paths = state.editor.as_mut().is_some_and(|editor| editor.poll_paths());
-        let rows = view::rows(&mut state, self.cancel.is_requested(), size.rows.saturating_sub(1).max(1));
+        let border_width = region.max_border_width(&state.transcript.out.pending).min(size.columns);
+        let rows = view::rows(&mut state, self.cancel.is_requested(), size.rows.saturating_sub(1).max(1), border_width);
         let rows = rows.iter().map(|row| row.painted(Some(&state.looks.theme))).collect();
         let finished = std::mem::take(&mut state.transcript.out.pending);
         let is_moving = awaits_paths || state.is_moving();

@@ -87,7 +87,10 @@ pub fn print_output(log: &CommandLog, out: &mut Scrollback) {
             [format!("  The output was too long to keep its first {}.", count(log.dropped_lines, "line")).warn()],
         );
     }
-    out.lines(log.lines().map(|line| format!("  {line}").plain()));
+    match log.lines() {
+        Ok(lines) => out.lines(lines.iter().map(|line| format!("  {line}").plain())),
+        Err(cause) => out.lines([format!("  The output cannot be read back: {cause}").warn()]),
+    }
 }
 
 pub fn thinking_rows(text: &str, width: usize) -> Vec<Line> {

@@ -10,6 +10,8 @@ use std::{
     os::fd::AsFd,
 };
 
+use crate::sys::env;
+
 /// Erases the cursor's row and all below it. tmux would save the screen to its history if that began in its corner.
 const ERASE_REGION: &str = "\r\x1b[2K\x1b[C\x1b[J\r";
 const ERASE_ROW: &str = "\x1b[2K";
@@ -22,6 +24,8 @@ const WRAP_OFF: &str = "\x1b[?7l";
 const WRAP_ON: &str = "\x1b[?7h";
 /// The most that is sent in one write.
 const FRAME_BYTES: usize = 64 << 10;
+/// The narrowest window that the screen is made for.
+const MIN_COLUMNS: usize = 40;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Size {
@@ -44,6 +48,8 @@ impl Size {
 pub struct LiveRegion {
     /// The painted rows that are on the screen.
     rows: Vec<String>,
+    /// The number of lines that have been printed above the region, since the screen was last cleared.
+    printed_lines: usize,
 }
 
 impl LiveRegion {
@@ -53,8 +59,20 @@ impl LiveRegion {
     }
 
     pub fn clear_screen(&mut self) -> io::Result<()> {
-        self.invalidate();
+        *self = Self::default();
         write(&[ERASE_REGION, CLEAR_SCREEN])
+    }
+
+    /// Returns how wide the editor's two borders may be once `finished` is printed.
+    ///
+    /// When tmux narrows a window, it scrolls by as many rows as wrapping adds. If fewer rows than that lie above the
+    /// region, its top ends up in the history, where it cannot be erased.
+    pub fn max_border_width(&self, finished: &str) -> usize {
+        if !env::text("TERM").is_some_and(|name| name.starts_with("tmux") || name.starts_with("screen")) {
+            return usize::MAX;
+        }
+        let lines_above = self.printed_lines + finished.lines().count();
+        MIN_COLUMNS * lines_above.div_ceil(2).max(1)
     }
 
     pub fn draw(&mut self, finished: &str, rows: Vec<String>) -> io::Result<()> {
@@ -83,6 +101,7 @@ impl LiveRegion {
         }
         frame.extend(["\r", WRAP_ON, END_FRAME]);
         self.rows = rows;
+        self.printed_lines += finished.lines().count();
         write(&[&frame[..finished_at], finished, &frame[finished_at..]])
     }
 }

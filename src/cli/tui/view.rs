@@ -17,10 +17,10 @@ use crate::{
 const MAX_DRAFT_ROWS: usize = 12;
 
 /// Returns the rows of the live region, which are at most `height`.
-pub fn rows(state: &mut State, is_stopping: bool, height: usize) -> Vec<Line> {
+pub fn rows(state: &mut State, is_stopping: bool, height: usize, border_width: usize) -> Vec<Line> {
     let mut rows = state.transcript.answer_rows();
     let width = state.transcript.out.width;
-    let mut footer = footer_rows(state, height);
+    let mut footer = footer_rows(state, height, border_width);
     let room = height.saturating_sub(footer.len());
 
     match state.dialog.as_ref().filter(|dialog| dialog.takes_keys()) {
@@ -64,7 +64,7 @@ fn dialog_rows(dialog: &Dialog, state: &State, height: usize) -> Vec<Line> {
 }
 
 /// Returns the editor with its borders, its list and the status bar, or nothing if there is no editor.
-fn footer_rows(state: &State, height: usize) -> Vec<Line> {
+fn footer_rows(state: &State, height: usize, border_width: usize) -> Vec<Line> {
     let Some(editor) = &state.editor else { return Vec::new() };
     let State { looks, status, .. } = state;
     let width = state.transcript.out.width;
@@ -77,7 +77,7 @@ fn footer_rows(state: &State, height: usize) -> Vec<Line> {
         rows.push(margin + if has_cursor { row } else { row.to_plain().faint() });
     }
     if looks.has_border && height >= 6 {
-        let border = "─".repeat(width).faint();
+        let border = "─".repeat(border_width).faint();
         rows.insert(0, border.clone());
         rows.push(border);
     }

@@ -121,14 +121,10 @@ impl Capability for Shell {
         } else {
             command::run(&job, &self.command, rights, control, cx)?
         };
-        // A process keeps merged streams as its stderr, and a reader of the report looks for them in `stdout`.
-        let (stdout, stderr) = if job.merges_output {
-            (&output.stderr_tail, &output.stdout)
-        } else {
-            (&output.stdout, &output.stderr_tail)
-        };
-
         let exit_code = output.exit_code();
+        // A process keeps merged streams as its stderr, and a reader of the report looks for them in `stdout`.
+        let (stdout, stderr) =
+            if job.merges_output { (output.stderr_tail, output.stdout) } else { (output.stdout, output.stderr_tail) };
         let stopped = cx.cancel.is_requested() && exit_code != Some(0);
         let report = Report {
             exit_code,
@@ -171,9 +167,13 @@ impl Shell {
 }
 
 /// Decodes a command's output. For a tool call, also removes its colours and shortens it.
-fn text_for_caller(bytes: &[u8], cx: &Context) -> String {
-    let text = String::from_utf8_lossy(bytes);
-    if cx.caller == Caller::User { text.into_owned() } else { truncate::stream(&strip_escapes(&text), cx) }
+fn text_for_caller(bytes: Vec<u8>, cx: &Context) -> String {
+    if cx.caller == Caller::User {
+        return String::from_utf8_lossy(&bytes).into_owned();
+    }
+    let text = strip_escapes(&String::from_utf8_lossy(&bytes));
+    drop(bytes);
+    truncate::stream(&text, cx)
 }
 
 impl Report {

@@ -78,7 +78,7 @@ pub fn ledger_entry(task: &Value) -> Value {
 /// Plays a model that always succeeds. It approves as a witness, writes a note as a researcher, and otherwise creates
 /// `made.txt`.
 pub fn successful_model(request: &ReceivedRequest) -> Step {
-    if request.is_in_lane(WITNESS) {
+    if request.is_in_lane(WITNESS) || request.is_in_lane("Review this note") {
         say("VERDICT: APPROVE")
     } else if request.body.to_string().contains("You are a researcher") {
         say(NOTE)
