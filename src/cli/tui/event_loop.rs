@@ -22,7 +22,7 @@ use crate::{
     sys::{cancel, events::Event, raw_mode},
 };
 
-/// The least time between two frames that no key has caused.
+/// The least time between two frames that no key has caused, while work is in progress.
 const FRAME_INTERVAL: Duration = Duration::from_millis(30);
 /// The time between frames while something moves by itself, such as the spinner.
 const TICK: Duration = Duration::from_millis(100);
@@ -40,7 +40,7 @@ impl Tui<'_> {
             let sequence_end = decoder.timeout().map(|timeout| last_input + timeout);
             if wait(wake_ups, next_frame.into_iter().chain(sequence_end).min())? {
                 let _ = wake_ups.read(&mut [0; 256]);
-                let soon = last_frame + FRAME_INTERVAL;
+                let soon = if self.state.lock().is_idle { Instant::now() } else { last_frame + FRAME_INTERVAL };
                 next_frame = Some(next_frame.map_or(soon, |planned| planned.min(soon)));
             }
 

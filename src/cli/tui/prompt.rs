@@ -199,6 +199,7 @@ impl Prompt for Tui<'_> {
             // An Esc that came just as the turn ended has nothing left to stop.
             cancel.try_resume();
         });
+        self.wake();
         let message = self.wait_for_message(options.refresh, cancel);
         self.wake();
         message

@@ -128,8 +128,8 @@ impl Capability for Shell {
         let stopped = cx.cancel.is_requested() && exit_code != Some(0);
         let report = Report {
             exit_code,
-            stdout: text_for_caller(stdout, cx),
-            stderr: text_for_caller(stderr, cx),
+            stdout: text_for_caller(&stdout, cx),
+            stderr: text_for_caller(&stderr, cx),
             timed_out: exit_code.is_none() && !stopped,
             stopped,
             duration_ms: clock::millis(output.elapsed),
@@ -167,12 +167,15 @@ impl Shell {
 }
 
 /// Decodes a command's output. For a tool call, also removes its colours and shortens it.
-fn text_for_caller(bytes: Vec<u8>, cx: &Context) -> String {
+fn text_for_caller(bytes: &[u8], cx: &Context) -> String {
+    let mut text = String::from_utf8_lossy(bytes);
     if cx.caller == Caller::User {
-        return String::from_utf8_lossy(&bytes).into_owned();
+        return text.into_owned();
     }
-    let text = strip_escapes(&String::from_utf8_lossy(&bytes));
-    drop(bytes);
+    // Most output has no escapes, and a copy of a long one would double the memory that it takes.
+    if text.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+        text = strip_escapes(&text).into();
+    }
     truncate::stream(&text, cx)
 }
 

@@ -81,3 +81,14 @@ fn resizing_in_the_middle_of_a_stream_leaves_no_debris() {
     let count = |text: &str| all.lines().filter(|line| line.contains(text)).count();
     assert_eq!((count("─"), count("Writing"), count("$0.00"), all.matches("word").count()), (2, 1, 1, 50), "{all}");
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn narrowing_the_first_screen_leaves_no_border_in_the_history() {
+    let fake = Fake::with_script([]);
+    let screen = Screen::start(&fake, "read line; CHIME_UI_PLAIN=off chime chat");
+    screen.tmux(&["resize-window", "-x", "200"]);
+    screen.send_keys(&["Enter"]).wait_for("context").tmux(&["resize-window", "-x", "40"]);
+    wait_until(|| screen.text().lines().filter(|line| *line == "─".repeat(40)).count() == 2);
+    assert_eq!(screen.tmux(&["capture-pane", "-p", "-S", "-"]).matches('─').count(), 80);
+}
