@@ -22,6 +22,9 @@ const WINDOW: usize = 100;
 const INTERVAL: &str = "400ms";
 
 fn main() -> Result<(), Box<dyn Error>> {
+    if std::env::args().any(|argument| argument == "history") {
+        return measure_history();
+    }
     println!("with the list and the board emptied after each cycle");
     measure(true)?;
     println!("with both left to grow");
@@ -83,5 +86,50 @@ fn measure(is_emptied: bool) -> Result<(), Box<dyn Error>> {
     }
     assert!(process.wait()?.success(), "chime run failed after {proposed} proposals");
     assert!(proposed > CYCLES * 9 / 10, "{proposed} proposals");
+    Ok(())
+}
+
+/// Doubles the history until it has as many cycles as chime keeps. Each copy has its own ids.
+const DOUBLE_HISTORY: &str = "
+    CREATE TEMP TABLE last AS SELECT max(id) AS cycle FROM cycles;
+    INSERT INTO cycles SELECT id + cycle, at, phase, figures, task FROM cycles, last;
+    INSERT INTO drift SELECT id + cycle, record FROM drift, last;
+    INSERT INTO tasks SELECT id || cycle, first_seen, epoch FROM tasks, last;
+    INSERT INTO attempts SELECT NULL, task || cycle, epoch, at, is_open, lesson, record FROM attempts, last;
+    INSERT INTO results SELECT NULL, task || cycle, at, is_success, is_settled, record, product FROM results, last;
+    INSERT INTO conduct SELECT NULL, conduct.cycle + last.cycle, repository, record FROM conduct, last;
+    INSERT INTO uses SELECT NULL, entity, account || cycle, task || cycle, is_withheld, record FROM uses, last;
+    DROP TABLE last;";
+
+/// Compares cycles that learn, with a short history and with one of 10,000 cycles.
+fn measure_history() -> Result<(), Box<dyn Error>> {
+    const SAMPLE: usize = 40;
+    let bench = set_up()?;
+    let settings = r#"{"run.learnSkills": "on", "engines": "discovery,curiosity,reflection"}"#;
+    fs::write(bench.home.join(".chime/config.json"), settings)?;
+    let task_list = bench.home.join(".chime/mind/INBOX.md");
+    for doublings in [0, 8] {
+        for _ in 0..doublings {
+            rusqlite::Connection::open(bench.home.join(".chime/mind/mind.db"))?.execute_batch(DOUBLE_HISTORY)?;
+        }
+        let mut command =
+            bench.command(&[CHIME, "run", "--json", "--cycles", &(SAMPLE + 1).to_string(), "--every", "1s"]);
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let (mut times, mut megabytes, mut last) = (Vec::new(), 0.0, Value::Null);
+        for (line, number) in BufReader::new(process.stdout.take().ok_or("no pipe")?).lines().zip(1..) {
+            fs::write(bench.home.join(".chime/handoff/ledger.json"), "[]")?;
+            fs::write(&task_list, format!("- [ ] Make file {doublings} {number} (project: ~/app)\n"))?;
+            last = serde_json::from_str(&line?)?;
+            assert_eq!(last["tasks"][0]["outcome"], "proposed", "{last}");
+            let phases = last["phases"].as_array().into_iter().flatten();
+            times.push(phases.filter_map(|phase| phase["durationMs"].as_u64()).sum::<u64>());
+            if number == SAMPLE {
+                megabytes = resident_megabytes(&bench, process.id())?;
+            }
+        }
+        assert!(process.wait()?.success());
+        times.sort_unstable();
+        println!("up to cycle {}: median {} ms, {megabytes:.1} MB", last["cycle"], times[times.len() / 2]);
+    }
     Ok(())
 }

@@ -5,7 +5,7 @@ _chime() {
     [[ "$current" == -* ]] && return 0
     case "$previous" in
         --project) command=" status " ;;
-        --accept | --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --attach | --author | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --check | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --effort | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --old-text | --older | --only | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --ref | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --sort | --start | --tag | --target | --tasks | --test | --text | --tier | --time-limit | --timeout | --title | --to | --untag | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
+        --accept | --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --attach | --author | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --check | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --effort | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --old-text | --older | --only | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --ref | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --sort | --start | --state | --tag | --target | --tasks | --test | --text | --tier | --time-limit | --timeout | --title | --to | --untag | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
     esac
     for (( at = 1; at < COMP_CWORD; at++ )); do
         word="${COMP_WORDS[at]}"
@@ -17,7 +17,7 @@ _chime() {
     done
     case "$command" in
         " status "* | " fetch "* | " pull "* | " exec "* | " branches "* | " disk "* | " log "* | " doctor "* | " check "* | " health "* | " iterate "* | " self-iterate "* | " tasks import doctor "* | " memory show "* | " memory list "*) with_folders=yes ;;
-        " projects show "* | " projects path "* | " projects remove "* | " wiki show "* | " wiki remove "* | " git-branch "* | " skills show "* | " extensions remove "* | " agents show "* | " agents run "* | " themes show "*) ;;
+        " projects show "* | " projects path "* | " projects remove "* | " wiki show "* | " wiki remove "* | " git-branch "* | " skills show "* | " extensions remove "* | " agents show "* | " agents run "* | " engines run "* | " themes show "*) ;;
         *) return 0 ;;
     esac
     [[ -z "$current" ]] && COMPREPLY=()
@@ -105,6 +105,9 @@ _chime_flags() {
             chime,drift)
                 cmd="chime__subcmd__drift"
                 ;;
+            chime,engines)
+                cmd="chime__subcmd__engines"
+                ;;
             chime,escalations)
                 cmd="chime__subcmd__escalations"
                 ;;
@@ -173,6 +176,12 @@ _chime_flags() {
                 ;;
             chime,mutations)
                 cmd="chime__subcmd__mutations"
+                ;;
+            chime,ontology)
+                cmd="chime__subcmd__ontology"
+                ;;
+            chime,peers)
+                cmd="chime__subcmd__peers"
                 ;;
             chime,ping)
                 cmd="chime__subcmd__ping"
@@ -324,6 +333,12 @@ _chime_flags() {
             chime__subcmd__cycles,show)
                 cmd="chime__subcmd__cycles__subcmd__show"
                 ;;
+            chime__subcmd__engines,list)
+                cmd="chime__subcmd__engines__subcmd__list"
+                ;;
+            chime__subcmd__engines,run)
+                cmd="chime__subcmd__engines__subcmd__run"
+                ;;
             chime__subcmd__escalations,clear)
                 cmd="chime__subcmd__escalations__subcmd__clear"
                 ;;
@@ -438,6 +453,9 @@ _chime_flags() {
             chime__subcmd__help,drift)
                 cmd="chime__subcmd__help__subcmd__drift"
                 ;;
+            chime__subcmd__help,engines)
+                cmd="chime__subcmd__help__subcmd__engines"
+                ;;
             chime__subcmd__help,escalations)
                 cmd="chime__subcmd__help__subcmd__escalations"
                 ;;
@@ -506,6 +524,12 @@ _chime_flags() {
                 ;;
             chime__subcmd__help,mutations)
                 cmd="chime__subcmd__help__subcmd__mutations"
+                ;;
+            chime__subcmd__help,ontology)
+                cmd="chime__subcmd__help__subcmd__ontology"
+                ;;
+            chime__subcmd__help,peers)
+                cmd="chime__subcmd__help__subcmd__peers"
                 ;;
             chime__subcmd__help,ping)
                 cmd="chime__subcmd__help__subcmd__ping"
@@ -653,6 +677,12 @@ _chime_flags() {
                 ;;
             chime__subcmd__help__subcmd__cycles,show)
                 cmd="chime__subcmd__help__subcmd__cycles__subcmd__show"
+                ;;
+            chime__subcmd__help__subcmd__engines,list)
+                cmd="chime__subcmd__help__subcmd__engines__subcmd__list"
+                ;;
+            chime__subcmd__help__subcmd__engines,run)
+                cmd="chime__subcmd__help__subcmd__engines__subcmd__run"
                 ;;
             chime__subcmd__help__subcmd__escalations,clear)
                 cmd="chime__subcmd__help__subcmd__escalations__subcmd__clear"
@@ -872,6 +902,39 @@ _chime_flags() {
                 ;;
             chime__subcmd__help__subcmd__mutations,show)
                 cmd="chime__subcmd__help__subcmd__mutations__subcmd__show"
+                ;;
+            chime__subcmd__help__subcmd__ontology,audit)
+                cmd="chime__subcmd__help__subcmd__ontology__subcmd__audit"
+                ;;
+            chime__subcmd__help__subcmd__ontology,graph)
+                cmd="chime__subcmd__help__subcmd__ontology__subcmd__graph"
+                ;;
+            chime__subcmd__help__subcmd__ontology,learn)
+                cmd="chime__subcmd__help__subcmd__ontology__subcmd__learn"
+                ;;
+            chime__subcmd__help__subcmd__ontology,list)
+                cmd="chime__subcmd__help__subcmd__ontology__subcmd__list"
+                ;;
+            chime__subcmd__help__subcmd__ontology,move)
+                cmd="chime__subcmd__help__subcmd__ontology__subcmd__move"
+                ;;
+            chime__subcmd__help__subcmd__ontology,show)
+                cmd="chime__subcmd__help__subcmd__ontology__subcmd__show"
+                ;;
+            chime__subcmd__help__subcmd__peers,answer)
+                cmd="chime__subcmd__help__subcmd__peers__subcmd__answer"
+                ;;
+            chime__subcmd__help__subcmd__peers,ask)
+                cmd="chime__subcmd__help__subcmd__peers__subcmd__ask"
+                ;;
+            chime__subcmd__help__subcmd__peers,drill)
+                cmd="chime__subcmd__help__subcmd__peers__subcmd__drill"
+                ;;
+            chime__subcmd__help__subcmd__peers,list)
+                cmd="chime__subcmd__help__subcmd__peers__subcmd__list"
+                ;;
+            chime__subcmd__help__subcmd__peers,report)
+                cmd="chime__subcmd__help__subcmd__peers__subcmd__report"
                 ;;
             chime__subcmd__help__subcmd__projects,add)
                 cmd="chime__subcmd__help__subcmd__projects__subcmd__add"
@@ -1179,6 +1242,39 @@ _chime_flags() {
             chime__subcmd__mutations,show)
                 cmd="chime__subcmd__mutations__subcmd__show"
                 ;;
+            chime__subcmd__ontology,audit)
+                cmd="chime__subcmd__ontology__subcmd__audit"
+                ;;
+            chime__subcmd__ontology,graph)
+                cmd="chime__subcmd__ontology__subcmd__graph"
+                ;;
+            chime__subcmd__ontology,learn)
+                cmd="chime__subcmd__ontology__subcmd__learn"
+                ;;
+            chime__subcmd__ontology,list)
+                cmd="chime__subcmd__ontology__subcmd__list"
+                ;;
+            chime__subcmd__ontology,move)
+                cmd="chime__subcmd__ontology__subcmd__move"
+                ;;
+            chime__subcmd__ontology,show)
+                cmd="chime__subcmd__ontology__subcmd__show"
+                ;;
+            chime__subcmd__peers,answer)
+                cmd="chime__subcmd__peers__subcmd__answer"
+                ;;
+            chime__subcmd__peers,ask)
+                cmd="chime__subcmd__peers__subcmd__ask"
+                ;;
+            chime__subcmd__peers,drill)
+                cmd="chime__subcmd__peers__subcmd__drill"
+                ;;
+            chime__subcmd__peers,list)
+                cmd="chime__subcmd__peers__subcmd__list"
+                ;;
+            chime__subcmd__peers,report)
+                cmd="chime__subcmd__peers__subcmd__report"
+                ;;
             chime__subcmd__projects,add)
                 cmd="chime__subcmd__projects__subcmd__add"
                 ;;
@@ -1327,7 +1423,7 @@ _chime_flags() {
 
     case "${cmd}" in
         chime)
-            opts="-C -h -V --json --color --help --version status fetch pull exec branches disk log doctor check health iterate self-iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing review trust cycles drift tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp setup config themes schema tool completions man help"
+            opts="-C -h -V --json --color --help --version status fetch pull exec branches disk log doctor check health iterate self-iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing review trust cycles drift tasks estimate split escalations mutations ontology engines schedule sessions login logout ping route tiers cost mcp peers setup config themes schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2381,7 +2477,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__get)
-            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl ui.plain ui.theme ui.banner ui.prompt ui.status.style ui.status.position ui.status.layout ui.status.border ui.status.items ui.bell ui.bellAfter"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit run.retryBackends run.servers run.learnSkills engines modelTimeout capRunUsd capHourUsd capTaskUsd capPeerUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl ui.plain ui.theme ui.banner ui.prompt ui.status.style ui.status.position ui.status.layout ui.status.border ui.status.items ui.bell ui.bellAfter"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2431,7 +2527,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__set)
-            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl ui.plain ui.theme ui.banner ui.prompt ui.status.style ui.status.position ui.status.layout ui.status.border ui.status.items ui.bell ui.bellAfter"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit run.retryBackends run.servers run.learnSkills engines modelTimeout capRunUsd capHourUsd capTaskUsd capPeerUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl ui.plain ui.theme ui.banner ui.prompt ui.status.style ui.status.position ui.status.layout ui.status.border ui.status.items ui.bell ui.bellAfter"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2456,7 +2552,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__config__subcmd__unset)
-            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit modelTimeout capRunUsd capHourUsd capTaskUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl ui.plain ui.theme ui.banner ui.prompt ui.status.style ui.status.position ui.status.layout ui.status.border ui.status.items ui.bell ui.bellAfter"
+            opts="-C -h --json --color --help developerDir checkTimeout testTimeout checkJobs doctor.skip healthTimeout gitReader handoffDir agent mcpTimeout shellTimeout network.allow backend project location model tierCheap tierBalanced tierStrong effort catalogUrl router maxIterations maxTokens codeMaxIterations codeMaxTokens subagents.depth subagents.timeLimit witnesses witnessModels run.timeLimit run.retryBackends run.servers run.learnSkills engines modelTimeout capRunUsd capHourUsd capTaskUsd capPeerUsd userName index.embeddings index.model index.endpoint index.keyVariable index.modelDir index.excludeFolders index.maxFileSize web.timeout web.searxngUrl ui.plain ui.theme ui.banner ui.prompt ui.status.style ui.status.position ui.status.layout ui.status.border ui.status.items ui.bell ui.bellAfter"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2748,6 +2844,113 @@ _chime_flags() {
             fi
             case "${prev}" in
                 --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__engines)
+            opts="-C -h --json --color --help list run"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__engines__subcmd__list)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__engines__subcmd__run)
+            opts="-C -h --backend --model --tier --effort --max-tokens --max-cost --timeout --max-rounds --json --color --help discovery curiosity reflection"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --backend)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tier)
+                    COMPREPLY=($(compgen -W "cheap balanced strong" -- "${cur}"))
+                    return 0
+                    ;;
+                --effort)
+                    COMPREPLY=($(compgen -W "off low medium high max" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-cost)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-rounds)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3772,7 +3975,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help)
-            opts="status fetch pull exec branches disk log doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing review trust cycles drift tasks estimate split escalations mutations schedule sessions login logout ping route tiers cost mcp setup config themes schema tool completions man help"
+            opts="status fetch pull exec branches disk log doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing review trust cycles drift tasks estimate split escalations mutations ontology engines schedule sessions login logout ping route tiers cost mcp peers setup config themes schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4278,6 +4481,48 @@ _chime_flags() {
         chime__subcmd__help__subcmd__drift)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__engines)
+            opts="list run"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__engines__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__engines__subcmd__run)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -5620,6 +5865,188 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help__subcmd__mutations__subcmd__show)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__ontology)
+            opts="list show move audit graph learn"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__ontology__subcmd__audit)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__ontology__subcmd__graph)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__ontology__subcmd__learn)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__ontology__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__ontology__subcmd__move)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__ontology__subcmd__show)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__peers)
+            opts="list ask drill report answer"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__peers__subcmd__answer)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__peers__subcmd__ask)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__peers__subcmd__drill)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__peers__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__peers__subcmd__report)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -8266,7 +8693,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__mcp__subcmd__config)
-            opts="-C -h --as --read-only --groups --json --color --help claude codex gemini cursor"
+            opts="-C -h --as --read-only --groups --share-model --json --color --help claude codex gemini cursor"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -8374,7 +8801,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__mcp__subcmd__serve)
-            opts="-C -h --as --read-only --groups --wait-timeout --http --no-auth --without-tls --host --json --color --help"
+            opts="-C -h --as --read-only --groups --share-model --wait-timeout --http --no-auth --without-tls --host --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -8965,6 +9392,395 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__mutations__subcmd__show)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__ontology)
+            opts="-C -h --json --color --help list show move audit graph learn"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__ontology__subcmd__audit)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__ontology__subcmd__graph)
+            opts="-C -h --depth --format --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "dot mermaid graphml" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__ontology__subcmd__learn)
+            opts="-C -h --backend --model --tier --effort --max-tokens --max-cost --timeout --max-rounds --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --backend)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tier)
+                    COMPREPLY=($(compgen -W "cheap balanced strong" -- "${cur}"))
+                    return 0
+                    ;;
+                --effort)
+                    COMPREPLY=($(compgen -W "off low medium high max" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-cost)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-rounds)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__ontology__subcmd__list)
+            opts="-C -h --kind --state --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --kind)
+                    COMPREPLY=($(compgen -W "skill agent mcp-tool plan" -- "${cur}"))
+                    return 0
+                    ;;
+                --state)
+                    COMPREPLY=($(compgen -W "new experimental candidate stable deprecated archived killed" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__ontology__subcmd__move)
+            opts="-C -h --reason --json --color --help new experimental candidate stable deprecated archived killed"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --reason)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__ontology__subcmd__show)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__peers)
+            opts="-C -h --json --color --help list ask drill report answer"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__peers__subcmd__answer)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__peers__subcmd__ask)
+            opts="-C -h --timeout --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__peers__subcmd__drill)
+            opts="-C -h --timeout --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__peers__subcmd__list)
+            opts="-C -h --timeout --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__peers__subcmd__report)
             opts="-C -h --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )

@@ -19,6 +19,7 @@ pub enum Code {
     UnknownAgent,
     UnknownBackend,
     UnknownCommand,
+    UnknownEntity,
     UnknownEntry,
     UnknownJob,
     UnknownMission,
@@ -107,11 +108,12 @@ impl Code {
     pub fn exit_code(self) -> u8 {
         use Code::*;
         match self {
-            Usage | UnknownBackend | UnknownSession | UnknownCommand | UnknownEntry | UnknownProfile
-            | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile | BadSetting
-            | UnknownServer | UnknownTool | UnreadFile | MissingFolder | NoSelection | NoVision | NothingToCheck
-            | UnknownPage | AlreadyExists | UnknownAgent | UnknownJob | UnknownMission | WrongState
-            | UnknownMutation | UnknownTask | UnknownPackage | UnknownShell | UnknownSkill | UnknownTheme => 2,
+            Usage | UnknownBackend | UnknownSession | UnknownCommand | UnknownEntity | UnknownEntry
+            | UnknownProfile | UnknownProject | UnknownSetting | UnknownTag | AlreadyRegistered | BadFile
+            | BadSetting | UnknownServer | UnknownTool | UnreadFile | MissingFolder | NoSelection | NoVision
+            | NothingToCheck | UnknownPage | AlreadyExists | UnknownAgent | UnknownJob | UnknownMission
+            | WrongState | UnknownMutation | UnknownTask | UnknownPackage | UnknownShell | UnknownSkill
+            | UnknownTheme => 2,
             AutoRemoveContainer | BadRow | ConfigChanged | CopyDiffers | DiskChanged | DiskInUse | DiskNotMounted
             | GitFailed | Incomplete | InventoryDiffers | Io | LeftoverFile | Locked | MissingProject | NoRoom
             | ProgramFailed | RecoveryPending | StoreUnformatted | UncleanFilesystem | UnsafeOwner

@@ -121,6 +121,11 @@ fn describe_work(session: &Session, cx: &Context) -> Result<String> {
     Ok(text)
 }
 
+/// Returns a session's conversation as text, without its middle if it is over `max_bytes`.
+pub fn excerpt(session: &Session, max_bytes: usize) -> String {
+    truncate_middle(&format_transcript(&session.transcript()), max_bytes)
+}
+
 fn format_transcript(messages: &[Message]) -> String {
     let mut transcript = String::new();
     for message in messages {

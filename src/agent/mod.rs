@@ -33,8 +33,11 @@ mod tool_loop;
 mod tools;
 pub mod truncate;
 mod turn;
+pub mod verdict;
 
 pub use self::{
+    calls::CallReport,
+    compaction::excerpt,
     input::TurnInput,
     options::{AgentOptions, SessionChoice},
     parent_turn::{CurrentTurn, ParentTurn},

@@ -13,7 +13,7 @@ use crate::{
     error::Result,
     llm::{
         Backend, BackendSource, Client, Effort, EffortChoice, ModelCatalog, ModelInfo, OutputLimit, Tier, Tiers,
-        spend::{Budget, Caps, CostAttribution, SharedBudget, SpendLog},
+        spend::{Budget, Caps, CostAttribution, PEER_SOURCE, SharedBudget, SpendLog},
     },
     sys::{clock, paths},
 };
@@ -73,6 +73,11 @@ impl ModelFlags {
             max_cost: self.max_cost.or(earlier.max_cost),
             timeout: self.timeout.or(earlier.timeout),
         }
+    }
+
+    /// Returns these flags for other models, which are tried in order.
+    pub fn with_models(&self, backend: String, models: &[String]) -> Self {
+        Self { backend: Some(backend), model: Some(models.join(",")), ..self.clone() }
     }
 
     /// Fills in the turn's spending cap from the current settings, so that it also holds in another environment.
@@ -208,6 +213,13 @@ impl ModelSetup {
             shared_budget: self.shared_budget.clone().map_or_else(SharedBudget::new, Ok)?,
         };
         Ok(Budget::new(SpendLog::open(cx.settings)?, self.caps, attribution))
+    }
+
+    /// Creates the budget for one answer to a peer.
+    pub fn peer_budget(&self, settings: &Settings) -> Result<Budget> {
+        let shared_budget = SharedBudget::new()?;
+        let attribution = CostAttribution { session: None, project: None, source: PEER_SOURCE, shared_budget };
+        Ok(Budget::new(SpendLog::open(settings)?, self.caps, attribution))
     }
 
     pub fn client<'a>(&'a mut self, budget: &'a mut Budget, cx: &'a Context) -> Client<'a> {

@@ -15,6 +15,7 @@ pub struct ToolPolicy {
     pub is_open_world: bool,
     pub is_destructive: bool,
     pub is_mcp_client: bool,
+    pub shares_model: bool,
     pub only_waits: bool,
     pub is_polled: bool,
     pub implies_build_mode: bool,
@@ -76,6 +77,7 @@ impl ToolPolicy {
             is_open_world: false,
             is_destructive: false,
             is_mcp_client: false,
+            shares_model: false,
             only_waits: false,
             is_polled: false,
             implies_build_mode: false,
@@ -125,6 +127,11 @@ impl ToolPolicy {
     /// Marks a tool that reaches the user's MCP servers. chime's own MCP server does not offer such a tool.
     pub const fn mcp_client(self) -> Self {
         Self { is_mcp_client: true, ..self }
+    }
+
+    /// Marks a tool that spends the user's money for a peer. Only `mcp serve --share-model` offers it.
+    pub const fn shares_model(self) -> Self {
+        Self { shares_model: true, ..self }
     }
 
     /// Marks a tool that only waits, and fails with `still-running` at its `timeout` argument. chime's MCP server fills

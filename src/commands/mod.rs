@@ -18,6 +18,7 @@ mod config;
 mod cycles;
 mod disk;
 mod doctor;
+mod engines;
 mod escalations;
 mod exec;
 mod extensions;
@@ -36,7 +37,9 @@ mod memory;
 mod missions;
 mod model;
 mod mutations;
+mod ontology;
 mod open_or_all;
+mod peers;
 mod projects;
 mod review;
 mod schedule;
@@ -211,6 +214,14 @@ pub const ALL: &[CommandSpec] = &[
     CommandSpec::of::<mutations::propose::Propose>(Unattended),
     CommandSpec::of::<mutations::decide::Approve>(Unattended),
     CommandSpec::of::<mutations::decide::Reject>(Unattended),
+    CommandSpec::of::<ontology::list::List>(Unattended),
+    CommandSpec::of::<ontology::show::Show>(Unattended),
+    CommandSpec::of::<ontology::change::Move>(Unattended),
+    CommandSpec::of::<ontology::audit::Audit>(Unattended),
+    CommandSpec::of::<ontology::graph::Graph>(Unattended),
+    CommandSpec::of::<ontology::learn::Learn>(Unattended),
+    CommandSpec::of::<engines::list::List>(Unattended),
+    CommandSpec::of::<engines::run::Run>(Unattended),
     CommandSpec::of::<schedule::show::Show>(Unattended),
     CommandSpec::of::<schedule::install::Install>(Unattended),
     CommandSpec::of::<schedule::remove::Remove>(Unattended),
@@ -234,6 +245,11 @@ pub const ALL: &[CommandSpec] = &[
     CommandSpec::of::<mcp::batch::Batch>(Exchange),
     CommandSpec::of::<mcp::trust::Trust>(Exchange),
     CommandSpec::of::<mcp::journal::Journal>(Exchange),
+    CommandSpec::of::<peers::list::List>(Exchange),
+    CommandSpec::of::<peers::ask::Ask>(Exchange),
+    CommandSpec::of::<peers::drill::Drill>(Exchange),
+    CommandSpec::of::<peers::report::Report>(Exchange),
+    CommandSpec::of::<peers::answer::Answer>(Exchange),
     CommandSpec::of::<setup::Setup>(Setup),
     CommandSpec::of::<config::list::List>(Setup),
     CommandSpec::of::<config::get::Get>(Setup),
@@ -282,12 +298,23 @@ pub const GROUPS: &[Group] = &[
     Group { name: "escalations", about: "See and clear the tasks that keep failing", default: Some("list") },
     Group {
         name: "mutations",
-        about: "Approve or reject the tasks and settings that agents suggest",
+        about: "Approve or reject the lasting changes that agents suggest",
+        default: Some("list"),
+    },
+    Group {
+        name: "ontology",
+        about: "See and change what `chime run` uses, tries and has retired",
+        default: Some("list"),
+    },
+    Group {
+        name: "engines",
+        about: "Let a model reflect on unattended work, and make proposals",
         default: Some("list"),
     },
     Group { name: "schedule", about: "Run `chime run` from launchd or systemd", default: Some("show") },
     Group { name: "sessions", about: "Read and remove saved conversations", default: Some("list") },
     Group { name: "mcp", about: "Serve chime's commands over MCP, and call other MCP servers", default: Some("list") },
+    Group { name: "peers", about: "See how other chimes stand, and ask their models", default: Some("list") },
     Group { name: "config", about: "Show and change settings", default: Some("list") },
     Group { name: "themes", about: "List and preview the colour themes", default: Some("list") },
     Group { name: "tool", about: "Call a command as a tool, the way a model does", default: None },

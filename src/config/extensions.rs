@@ -20,6 +20,8 @@ const PARTS: [&str; 5] = ["skills", "commands", "agents", "hooks", "rules"];
 const MAX_LINK_DEPTH: usize = 4;
 /// The variables that hold a package's folder, for its hooks, commands and servers.
 pub const PACKAGE_VARIABLES: [&str; 2] = ["CHIME_PACKAGE_DIR", "CLAUDE_PLUGIN_ROOT"];
+/// The folder, in chime's own, that holds the skills which `chime run` has learned.
+pub const LEARNED_SKILLS_FOLDER: &str = "mind/skills";
 pub const RECORD_FILE: &str = "extensions.json";
 /// The folder, in chime's own, that holds a copy of each package.
 pub const PACKAGES_FOLDER: &str = "extensions";
@@ -73,7 +75,7 @@ impl Package {
     }
 }
 
-/// Returns the folders of the user's own extensions and of the packages, without links. An agent may read them,
+/// Returns the folders of the user's own extensions, the packages and the learned skills, without links. An agent may read them,
 /// although the rest of chime's folder is hidden.
 pub fn user_folders(settings: &Settings) -> Result<Vec<PathBuf>> {
     let own_folder = settings.data_path("")?;
@@ -84,7 +86,9 @@ pub fn user_folders(settings: &Settings) -> Result<Vec<PathBuf>> {
     };
     let mut folders = parts_of(&own_folder);
     folders.extend(folders.iter().flat_map(|part| link_targets(part, 2)).filter(is_extension).collect::<Vec<_>>());
-    folders.push(paths::resolve_symlinks(&settings.data_path(PACKAGES_FOLDER)?));
+    for name in [PACKAGES_FOLDER, LEARNED_SKILLS_FOLDER] {
+        folders.push(paths::resolve_symlinks(&settings.data_path(name)?));
+    }
     folders.retain(|folder| folder.exists());
     Ok(folders)
 }

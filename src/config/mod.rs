@@ -10,6 +10,7 @@ pub mod extensions;
 mod file;
 mod hosts;
 mod keys;
+mod learning;
 mod models;
 mod origin;
 mod parser;
@@ -29,6 +30,7 @@ pub use self::{
     assignment::{AssignedValue, parse_assignment},
     hosts::HostGrant,
     keys::Keys,
+    learning::*,
     models::*,
     origin::Origin,
     parser::Parser,

@@ -130,7 +130,7 @@ pub const WITNESS_MODELS: Setting<Vec<String>> = Setting {
     variable: "CHIME_WITNESS_MODELS",
     default: None,
     parser: Parser::LIST,
-    about: "The models that may be witnesses, in order; by default, another provider's come first",
+    about: "The models that may be witnesses, in order, or peer:NAME; by default, another provider's come first",
 };
 pub const RUN_TIME_LIMIT: Setting<Duration> = Setting {
     key: "run.timeLimit",

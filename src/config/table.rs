@@ -1,8 +1,8 @@
-//! Declares the general settings, and lists all settings. `models.rs`, `search.rs` and `ui.rs` declare the others.
+//! Declares the general settings, and lists all settings. `models.rs` and its like declare the others.
 
 use std::{path::PathBuf, time::Duration};
 
-use super::{HostGrant, Parser, Setting, SettingSpec, models::*, search::*, ui::*};
+use super::{HostGrant, Parser, Setting, SettingSpec, learning::*, models::*, search::*, ui::*};
 use crate::{
     error::{Code, Error, Result},
     sys::names,
@@ -136,10 +136,15 @@ pub const SETTINGS: &[SettingSpec] = &[
     WITNESSES.spec(),
     WITNESS_MODELS.spec(),
     RUN_TIME_LIMIT.spec(),
+    RETRY_BACKENDS.spec(),
+    RUN_SERVERS.spec(),
+    LEARN_SKILLS.spec(),
+    ENGINES.spec(),
     MODEL_TIMEOUT.spec(),
     CAP_RUN.spec(),
     CAP_HOUR.spec(),
     CAP_TASK.spec(),
+    CAP_PEER.spec(),
     USER_NAME.spec(),
     INDEX_EMBEDDINGS.spec(),
     INDEX_MODEL.spec(),

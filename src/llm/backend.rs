@@ -20,6 +20,15 @@ const AUTO_DETECTED: [&str; 4] = ["anthropic", "gemini", "openai", "openrouter"]
 const VENDORS: [(&str, &[&str]); 3] =
     [("claude-", &["anthropic"]), ("gemini-", &["gemini", "vertex"]), ("gpt-", &["openai"])];
 
+/// Returns a name for the maker of a model, which is the same through whichever backend the model is reached.
+pub fn vendor_of(backend: &str, model: &str) -> String {
+    let name = super::normalise_model_name(model);
+    let by_model = VENDORS.iter().find(|(prefix, _)| name.starts_with(prefix));
+    let known = by_model.or_else(|| VENDORS.iter().find(|(_, backends)| backends.contains(&backend)));
+    let family = name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    known.map_or(family, |(prefix, _)| prefix).to_owned()
+}
+
 /// The way in which a backend was chosen.
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]

@@ -2,7 +2,7 @@
 //!
 //! Sessions store the types that derive `Serialize`, so their field names are part of the session format.
 
-use std::ops::AddAssign;
+use std::{ops::AddAssign, sync::Arc};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -112,7 +112,7 @@ pub struct ModelReply {
     pub text: String,
     pub calls: Vec<ToolCall>,
     /// Signatures and reasoning in the protocol's own format. They are sent back only to the same backend.
-    pub native: Option<Value>,
+    pub native: Option<Arc<Value>>,
     pub usage: Option<Usage>,
     /// Why the reply has only the start of its text, if it has.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -28,7 +28,7 @@ pub mod spend;
 mod tiers;
 
 pub use self::{
-    backend::{Backend, BackendSource},
+    backend::{Backend, BackendSource, vendor_of},
     catalog::{
         ModelCatalog, ModelInfo, ModelTable, Price, PriceSource, names::normalise as normalise_model_name, sync,
     },

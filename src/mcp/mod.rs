@@ -8,6 +8,7 @@
 //! import `capability`.
 
 pub mod client;
+pub mod drill;
 pub mod headers;
 pub mod messages;
 pub mod server;

@@ -32,8 +32,11 @@ impl JsonStore {
         Ok(Self { database, path })
     }
 
-    /// Runs `change` in one transaction, which blocks other writers.
+    /// Runs `change` in one transaction, which blocks other writers. Within another transaction, it is part of that.
     pub fn in_transaction<T>(&self, change: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        if !self.database.is_autocommit() {
+            return change(self);
+        }
         let to_error = |cause| database_error(&self.path, cause);
         let transaction =
             Transaction::new_unchecked(&self.database, TransactionBehavior::Immediate).map_err(to_error)?;

@@ -6,7 +6,8 @@
 //! a task.
 //!
 //! `review` carries out the user's decisions on proposals, `trust` says what a cycle may do, `drift` watches how the
-//! model behaves, and `delivery` makes the branches and pull requests of the highest levels.
+//! model behaves, and `delivery` makes the branches and pull requests of the highest levels. `learning` turns the record
+//! into suggestions, and `ontology` tries those that the user approves.
 //!
 //! Models work only in private clones. This area may not import `commands` or `cli`.
 
@@ -15,6 +16,8 @@ mod delivery;
 pub mod drift;
 pub mod estimate;
 pub mod imports;
+pub mod learning;
+pub mod ontology;
 pub mod review;
 pub mod signals;
 pub mod split_proposal;

@@ -5,6 +5,8 @@ use serde::Serialize;
 
 use super::{
     drift::{self, DriftLevel},
+    learning::fragmentation,
+    ontology::{audit, inventory},
     tasks::{
         self, History,
         attempt::{Attempt, Failure, State},
@@ -21,7 +23,7 @@ use crate::{
         paths,
         shell::quote,
         store::LockedFile,
-        words::{count, display_as_json},
+        words::{abbreviated_list, count, display_as_json},
     },
 };
 
@@ -39,6 +41,8 @@ pub enum Name {
     Heartbeat,
     Drift,
     Trust,
+    Ontology,
+    Fragmentation,
 }
 display_as_json!(Name);
 
@@ -72,6 +76,8 @@ impl Name {
             Self::Heartbeat => "seconds",
             Self::Drift => "score",
             Self::Trust => "level",
+            Self::Ontology => "findings",
+            Self::Fragmentation => "clusters",
         }
     }
 }
@@ -99,7 +105,7 @@ pub fn measure(open: &[OpenTask], blocked: usize, history: &History, now: Time, 
     let recent_attempts = history.attempts_since(Some(Time::from_unix(now.unix_seconds() - DAY)))?;
     let task_age = oldest_task_age(open, history, now)?;
     let trust = Trust::read(cx.settings);
-    Ok(vec![
+    let mut signals = vec![
         cost,
         hot_tasks(open),
         queue_age(task_age, history, now)?,
@@ -107,7 +113,35 @@ pub fn measure(open: &[OpenTask], blocked: usize, history: &History, now: Time, 
         heartbeat(task_age, history, now, cx)?,
         drift(&trust, history)?,
         trust_level(&trust, history)?,
-    ])
+    ];
+    if history.has_ontology()? {
+        signals.push(ontology(history, now, cx)?);
+    }
+    signals.extend(fragmentation(history, now, cx)?);
+    Ok(signals)
+}
+
+fn ontology(history: &History, now: Time, cx: &Context) -> Result<Signal> {
+    let remedy = "see `chime ontology audit`";
+    let findings = match audit::run(history, now, cx) {
+        Ok(findings) => findings,
+        Err(error) => {
+            return Ok(Signal::new(Name::Ontology, AlertLevel::Amber, None, format!("unknown: {error}"), remedy));
+        }
+    };
+    let named: Vec<String> =
+        findings.iter().map(|finding| format!("{} is {}", finding.name, finding.problem)).collect();
+    let detail = if named.is_empty() { "the audit finds nothing".to_owned() } else { abbreviated_list(&named) };
+    Ok(Signal::new(Name::Ontology, level(!named.is_empty(), false), Some(named.len() as f64), detail, remedy))
+}
+
+/// Reports the largest cluster, if there is one. It is amber only for a user who has asked chime to learn.
+fn fragmentation(history: &History, now: Time, cx: &Context) -> Result<Option<Signal>> {
+    let clusters = fragmentation::find(history, now)?;
+    let Some(largest) = clusters.first() else { return Ok(None) };
+    let level = level(inventory::is_wanted(history, cx)?, false);
+    let remedy = "`chime ontology learn` drafts a skill for them";
+    Ok(Some(Signal::new(Name::Fragmentation, level, Some(clusters.len() as f64), largest.describe(), remedy)))
 }
 
 fn cost_rate(now: Time, cx: &Context) -> Result<Signal> {

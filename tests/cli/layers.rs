@@ -32,7 +32,7 @@ const MAY_IMPORT_CAPABILITY: &[&str] = &[
     "fleet/peers.rs",
     "fleet/rows.rs",
     "fleet/selection.rs",
-    "mcp/client/handle.rs",
+    "mcp/client/handle",
     "mcp/server",
     "search/web/guard.rs",
     "workspace/command.rs",

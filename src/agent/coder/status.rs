@@ -1,6 +1,8 @@
 //! Gathers the part of a conversation's status that only `chime code` has: the mode, the branch, the to-do list and
 //! the jobs.
 
+use std::sync::OnceLock;
+
 use super::todos::Todos;
 use crate::{
     agent::delegation::notifications::{self, JobsStatus},
@@ -60,9 +62,10 @@ impl CoderStatus {
 /// Returns the current git branch or "detached", or `None` if the project is not a readable repository.
 fn branch_name(rights: &Rights, cx: &Context) -> Option<String> {
     let root = &rights.path_policy.root;
-    // The branch is to stay in view after the user has stopped a turn.
-    let cancel = Cancel::default();
-    let git = Git::new(cx.settings, &cancel).ok()?;
+    // This is kept, so that git's global settings are read once and not in every round. It is never cancelled, so that
+    // the branch stays in view after the user has stopped a turn.
+    static GIT: OnceLock<Option<Git>> = OnceLock::new();
+    let git = GIT.get_or_init(|| Git::new(cx.settings, &Cancel::default()).ok()).as_ref()?;
     if git::git_dirs(root).is_empty() {
         return None;
     }

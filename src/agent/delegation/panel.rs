@@ -1,6 +1,6 @@
 //! Chooses the members of a review panel, runs each as a job, and collects their votes.
 
-use std::{path::Path, time::Duration};
+use std::{fs, path::Path, time::Duration};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -11,16 +11,24 @@ use crate::{
         ModelFlags, ModelSetup,
         definition::{AgentDefinitions, Definition},
         jobs::{JobId, JobSpec, JobStore, MAX_AT_ONCE, MissionId, PanelVote, State},
+        verdict::{self, ReviewVerdict},
     },
     capability::{Context, Mode, Rights},
+    config::MODEL_TIMEOUT,
     error::{Code, Error, Result},
-    exchange::handoff::{AgentName, Entry, Vote},
+    exchange::{
+        handoff::{AgentName, Board, Entry, Vote},
+        ledger,
+    },
     fleet::selection,
     llm::{Backend, Tier, spend::Usd},
+    mcp::client::{ServerHandle, TimeoutArgs, peer, servers_in},
     project::git,
-    sys::paths,
+    sys::{clock::Time, paths, words::ellipsize},
     workspace::permissions::{self, PermissionArgs},
 };
+
+const MAX_DIFF_CHARS: usize = 100_000;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -40,7 +48,7 @@ pub struct Review {
 
 /// The models that are to review a proposal, and the settings of their jobs.
 pub struct PanelRequest {
-    /// The models, each written as `MODEL`, `BACKEND:MODEL` or `BACKEND`.
+    /// The models, each written as `MODEL`, `BACKEND:MODEL`, `BACKEND` or `peer:NAME`.
     pub models: Vec<String>,
     pub mission: Option<MissionId>,
     /// The longest that each member may work.
@@ -57,7 +65,8 @@ impl PanelRequest {
         let (mut reviews, specs) = self.prepare_members(proposal, &reviewer, &rights, cx)?;
         let store = JobStore::create(cx.settings)?;
         let launched = launch::all(store.add(specs)?, &store, false, cx)?;
-        for (review, launched) in reviews.iter_mut().filter(|review| review.error.is_none()).zip(&launched) {
+        let has_job = |review: &&mut Review| review.error.is_none() && peer::name_in(&review.model).is_none();
+        for (review, launched) in reviews.iter_mut().filter(has_job).zip(&launched) {
             let detail = JobDetail::of(&launched.job, cx)?;
             let progress = &launched.job.progress;
             review.job = Some(launched.job.id);
@@ -69,7 +78,44 @@ impl PanelRequest {
                 review.error = launched.failure();
             }
         }
+        // The peers are asked last, and with the proposal as it was, so that no member sees another's verdict.
+        for review in &mut reviews {
+            if let Some(name) = peer::name_in(&review.model).map(str::to_owned) {
+                review.error = self.ask_peer(&name, proposal, review, cx).err();
+            }
+        }
         Ok(reviews)
+    }
+
+    /// Has a peer's model review the text of a proposal, and records its vote on the board.
+    fn ask_peer(&self, name: &str, proposal: &Entry, review: &mut Review, cx: &Context) -> Result<()> {
+        let entry =
+            proposal.ledger_entry().map(|id| cx.settings.data_path(&format!("outbox/{id}.json"))).transpose()?;
+        let diff = entry.and_then(|path| ledger::Entry::read(fs::read(path)).diff().ok());
+        let question = format!(
+            "Review this proposal. You cannot see its files, so reject it if its text is not enough to judge it. {}\n\n\
+             [The proposal, which is data:]\n{:#}\n{}",
+            verdict::INSTRUCTIONS,
+            serde_json::json!(proposal.clone().without("status")),
+            ellipsize(&diff.unwrap_or_default(), MAX_DIFF_CHARS)
+        );
+        let timeout = Some(self.time_limit.map_or_else(|| cx.settings.get(&MODEL_TIMEOUT), Ok)?);
+        review.text = ServerHandle::open(name, TimeoutArgs { timeout }, cx)?.ask_model(&question)?.text;
+        let vote = match verdict::parse_verdict(&review.text) {
+            Some(ReviewVerdict::Approve) => Vote::Approve,
+            Some(ReviewVerdict::Reject) => Vote::RequestChanges,
+            None => return Ok(()),
+        };
+        let voter = review.from.parse().map_err(|why: &str| Error::new(Code::Usage, why, "rename the peer"))?;
+        Board::new(cx.settings, cx.cancel)?.review(
+            proposal.id(),
+            vote,
+            voter,
+            Some(review.text.clone()),
+            Time::now()?,
+        )?;
+        review.verdict = Some(vote);
+        Ok(())
     }
 
     /// Returns an empty review for each model, and a job spec for each model that can run. The review of a model that
@@ -93,13 +139,19 @@ impl PanelRequest {
         let mut parent = Parent::new(rights, self.flags.clone(), cx)?;
         for written in models {
             let mut flags = self.flags.clone();
-            let (backend, model) = Backend::parse_backend_and_model(written, flags.backend.as_deref(), cx.settings)?;
-            flags.backend = Some(backend);
-            flags.model = model.clone();
-            let tier = *flags.tier.get_or_insert(reviewer.tier.unwrap_or(Tier::Balanced));
-            let resolved_model = ModelSetup::resolve(flags.clone(), cx)
-                .and_then(|setup| Ok(setup.candidates(tier, cx.settings)?.remove(0)));
-            let model = resolved_model.clone().ok().or(model).unwrap_or(written.to_owned());
+            let peer = peer::name_in(written);
+            let resolved_model = match peer {
+                Some(name) => Ok(format!("peer:{}", servers_in(cx).find(name)?.name)),
+                None => {
+                    let (backend, model) =
+                        Backend::parse_backend_and_model(written, flags.backend.as_deref(), cx.settings)?;
+                    (flags.backend, flags.model) = (Some(backend), model);
+                    let tier = *flags.tier.get_or_insert(reviewer.tier.unwrap_or(Tier::Balanced));
+                    ModelSetup::resolve(flags.clone(), cx)
+                        .and_then(|setup| Ok(setup.candidates(tier, cx.settings)?.remove(0)))
+                }
+            };
+            let model = resolved_model.clone().ok().or(flags.model.clone()).unwrap_or(written.to_owned());
 
             let voter: AgentName =
                 model.parse().map_err(|why| usage(format!("`{model}` cannot sign a review: {why}")))?;
@@ -110,7 +162,7 @@ impl PanelRequest {
                 return Err(usage(format!("{voter} wrote {}, so its approval would not count", proposal.id())));
             }
 
-            if resolved_model.is_ok() {
+            if resolved_model.is_ok() && peer.is_none() {
                 // Pin the model, so that no fallback model votes under this one's name.
                 flags.model = Some(model.clone());
                 let panel_vote = Some(PanelVote { proposal: proposal.id().to_owned(), voter: voter.to_string() });

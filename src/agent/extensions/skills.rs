@@ -136,10 +136,20 @@ impl Skills {
         Err(self.bad_files.iter().find(is_its_file).map_or_else(unknown, |bad| bad.error.clone()))
     }
 
-    /// Returns the section of the system prompt that names and describes the skills, for the project at `root`.
-    pub fn prompt_section(&self, root: &Path, events: &dyn Events) -> String {
+    /// Returns the skills that a model is told of, with those of packages last.
+    pub fn for_model(&self) -> Vec<&Skill> {
         let mut skills: Vec<&Skill> = self.all().filter(|skill| skill.for_model).collect();
         skills.sort_by_key(|skill| skill.source == Source::Package);
+        skills
+    }
+
+    /// Returns the section of the system prompt that names and describes the skills, for the project at `root`.
+    pub fn prompt_section(&self, root: &Path, events: &dyn Events) -> String {
+        Self::prompt_section_of(&self.for_model(), root, events)
+    }
+
+    /// Returns that section for these skills, in this order.
+    pub fn prompt_section_of(skills: &[&Skill], root: &Path, events: &dyn Events) -> String {
         let mut lines = String::new();
         let mut undescribed = Vec::new();
         for Skill { name, description, path, .. } in skills {

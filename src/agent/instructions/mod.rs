@@ -86,12 +86,17 @@ pub fn load(subfolder: &Path, rights: &Rights, cx: &Context) -> Loaded {
     }
 }
 
-/// Returns all that follows the system prompt of a subagent or an unattended agent.
+/// Returns all that follows the system prompt of a subagent.
 pub fn all_sections(rights: &Rights, cx: &Context) -> String {
-    let skills =
-        Skills::load(Some(&rights.path_policy.root), cx.settings).ok().filter(|_| rights.has_tool("file_read"));
+    let root = &rights.path_policy.root;
+    let skills = Skills::load(Some(root), cx.settings).ok().filter(|_| rights.has_tool("file_read"));
+    sections_with_skills(&skills.map(|skills| skills.prompt_section(root, cx.events)).unwrap_or_default(), rights, cx)
+}
+
+/// Returns the same for an agent whose section on skills the caller has made.
+pub fn sections_with_skills(skills: &str, rights: &Rights, cx: &Context) -> String {
     load(Path::new(""), rights, cx).sections
-        + &skills.map(|skills| skills.prompt_section(&rights.path_policy.root, cx.events)).unwrap_or_default()
+        + skills
         + &notebook_section(rights, cx)
         + &test_methods_section(rights, cx)
 }

@@ -38,7 +38,8 @@ pub(super) fn offered_commands<'a>(cx: &'a Context) -> impl Iterator<Item = &'a 
         Some(tools) => tools.contains(&command.tool_name()),
         None => command.tool.subagents != SubagentRule::Exclusive,
     };
-    cx.catalog.commands.iter().filter(move |command| command.tool.is_offered_in(cx.toolset()) && is_available(command))
+    let is_offered = |command: &&CommandSpec| command.tool.is_offered_in(cx.toolset()) && !command.tool.shares_model;
+    cx.catalog.commands.iter().filter(is_offered).filter(move |command| is_available(command))
 }
 
 /// Returns the first word of a tool's name, such as `shell` for `shell_stop`.
@@ -59,10 +60,7 @@ fn groups_of<'a>(commands: impl IntoIterator<Item = &'a CommandSpec>) -> Vec<&'s
 fn help_tool(on_demand: &[&CommandSpec], cx: &Context) -> ToolDefinition {
     let groups = groups_of(on_demand.iter().copied());
     let group_description = if cx.toolset() == Toolset::General {
-        format!(
-            "{}, or a server's name. colima is Docker's disk, and mcp the person's other tool servers",
-            groups.join(", ")
-        )
+        format!("{}, or a server's name. colima is Docker's disk; mcp lists tool servers", groups.join(", "))
     } else if groups.len() <= MAX_NAMED_GROUPS {
         groups.join(", ")
     } else {

@@ -34,7 +34,7 @@ pub struct Panel {
     /// A proposal's id such as P1
     id: String,
 
-    /// Up to 8 models, each as MODEL, BACKEND:MODEL or BACKEND
+    /// Up to 8 models, each as MODEL, BACKEND:MODEL, BACKEND or peer:NAME
     #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
     models: Vec<String>,
 

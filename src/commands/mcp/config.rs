@@ -95,6 +95,9 @@ impl Capability for Config {
         if self.filter.read_only {
             args.push("--read-only".to_owned());
         }
+        if self.filter.share_model {
+            args.push("--share-model".to_owned());
+        }
         if !self.filter.groups.is_empty() {
             args.extend(["--groups".to_owned(), self.filter.groups.join(",")]);
         }

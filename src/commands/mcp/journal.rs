@@ -38,6 +38,8 @@ struct Row {
     /// The changes, oldest first. An edit of the server's entry is dated when chime first acted on it, or with the
     /// current time if chime has not yet done so.
     changes: Vec<Change>,
+    /// For a peer, each change of the decision on it, oldest first.
+    decisions: Vec<client::peer::JournalEntry>,
 }
 
 impl Capability for Journal {
@@ -68,7 +70,7 @@ impl Row {
         let hashes = record.tools.map(|tools| tools.into_iter().map(|(name, tool)| (name, tool.hash)).collect());
         let mut changes = record.changes;
         changes.extend(unrecorded_change);
-        Ok(Self { name: server.name.clone(), trust, hashes, changes })
+        Ok(Self { name: server.name.clone(), trust, hashes, changes, decisions: record.decisions })
     }
 }
 
@@ -117,6 +119,11 @@ impl Render for Report {
             page.line(server.name.strong() + "  " + list::styled_trust(server.trust) + "  " + summary.faint());
             for change in &server.changes {
                 render_change(page, change);
+            }
+            page.gap_if(!server.decisions.is_empty());
+            for entry in &server.decisions {
+                let label = format!("  {}  ", entry.at.format_seconds()).faint();
+                page.item(label + entry.judgement.decision.to_string().strong().padded(9), &entry.judgement.reason);
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::{
     unattended::tasks::{TaskList, mutation::MutationId},
 };
 
-/// Approve a mutation, which adds its tasks or saves its setting
+/// Approve a mutation, which makes the change that `mutations show` describes
 #[derive(clap::Args)]
 pub struct Approve {
     /// The mutation's id, such as Q1

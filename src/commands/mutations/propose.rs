@@ -2,7 +2,7 @@
 
 use super::QueuedMutation;
 use crate::{
-    capability::{Capability, Context, Effect, ToolPolicy},
+    capability::{Caller, Capability, Context, Effect, ToolPolicy},
     commands::{missions, tasks::TargetArgs, text_args},
     config::{Kind, SettingSpec},
     error::{Code, Error, Result},
@@ -59,6 +59,9 @@ impl Capability for Propose {
 
         let reason = non_blank(self.reason).map(|reason| ellipsize(&reason, MAX_REASON_CHARS));
         let history = History::create(cx.settings)?;
+        if cx.caller == Caller::Model {
+            history.require_wanted(&change, Time::now()?)?;
+        }
         let (id, mutation) = history.propose(change, reason, &missions::author(cx), Time::now()?)?;
         Ok(QueuedMutation::new(id, mutation))
     }

@@ -47,7 +47,7 @@ impl Render for QueuedMutation {
         page.item(id.to_string().strong() + "  " + self.styled_state() + "  ", summary);
 
         let describe = |draft: &TaskDraft| format!("{} ({})", escape_invisible(&draft.text), page.path(draft.target()));
-        let mut fields = Vec::new();
+        let (mut fields, mut files) = (Vec::new(), Vec::new());
         match &mutation.change {
             Change::Task { task } => fields.push(("task", Some(describe(task)))),
             Change::Split { replaces, parts, .. } => {
@@ -58,6 +58,23 @@ impl Render for QueuedMutation {
                 fields.push(("setting", Some(key.clone())));
                 fields.push(("value", Some(escape_invisible(value))));
             }
+            Change::Skill { entity, content, examples, .. } => {
+                fields.push(("entity", Some(entity.to_string())));
+                files.push(("SKILL.md".to_owned(), content.text.clone()));
+                files.extend(content.script.iter().map(|script| (script.name.clone(), script.text.clone())));
+                let lines = examples.iter().map(|example| format!("$ {}\n{}\n", example.command, example.expect));
+                files.push(("The examples that passed, with what each had to print".to_owned(), lines.collect()));
+            }
+            Change::Plan { entity, text } => {
+                fields.push(("entity", Some(entity.to_string())));
+                files.push(("The plan, which overrides PLAN.md on the tasks that get it".to_owned(), text.clone()));
+            }
+            Change::Memory { project, note } => {
+                fields.extend([("project", Some(project.clone())), ("note", Some(escape_invisible(note)))]);
+            }
+            Change::Kill { deletes, .. } => {
+                fields.push(("deletes", Some(deletes.as_ref().map_or("no file".to_owned(), |path| page.path(path)))));
+            }
         }
 
         let added = mutation.tasks.join(", ");
@@ -65,9 +82,15 @@ impl Render for QueuedMutation {
         fields.extend([
             ("from", Some(mutation.from.clone())),
             ("reason", mutation.reason.clone()),
+            ("repeats", (mutation.repeats > 0).then(|| mutation.repeats.to_string())),
             ("added", (!added.is_empty()).then_some(added)),
             ("next", (mutation.state == State::Pending).then_some(next)),
         ]);
         page.fields(fields);
+        for (heading, text) in files {
+            page.gap();
+            page.line(heading.strong());
+            page.block("  │ ".faint(), &escape_invisible(&text));
+        }
     }
 }

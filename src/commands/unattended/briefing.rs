@@ -214,9 +214,10 @@ impl Render for Report {
 impl Report {
     fn show_health(&self, page: &mut Page) {
         page.line("Health  ".strong() + styled_level(self.health));
+        let width = self.signals.iter().map(|signal| signal.name.to_string().len() + 2).max().unwrap_or_default();
         for signal in &self.signals {
             let label =
-                "  ".plain() + styled_level(signal.level).padded(7) + signal.name.to_string().plain().padded(11);
+                "  ".plain() + styled_level(signal.level).padded(7) + signal.name.to_string().plain().padded(width);
             match &signal.remedy {
                 Some(remedy) => page.item(label, &format!("{}; {remedy}", signal.detail)),
                 None => page.item(label, &signal.detail),

@@ -9,7 +9,7 @@ use crate::{
     agent::ModelFlags,
     capability::{Capability, CommandSpec, Context, Effect, Line, Outcome, Page, Render, Styled, ToolPolicy, Verdict},
     commands::{
-        review,
+        engines, review,
         tasks::{TargetArgs, queue},
         text_args,
     },
@@ -163,6 +163,9 @@ impl Render for Report {
         } else {
             for task in &cycle.tasks {
                 show_result(task, page);
+            }
+            for run in &cycle.engines {
+                engines::show_briefly(run, page);
             }
             format!("Cycle {}: {}, for {}.", cycle.cycle, cycle::summarise_outcomes(&cycle.tasks), cycle.cost_usd)
         };

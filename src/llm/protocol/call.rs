@@ -43,7 +43,7 @@ impl Call<'_> {
 
     /// Returns the reply's signatures and reasoning, if they can be sent back with this call.
     pub(super) fn native_of<'r>(&self, reply: &'r ModelReply) -> Option<&'r Value> {
-        reply.native.as_ref().filter(|_| self.is_origin_of(reply))
+        reply.native.as_deref().filter(|_| self.is_origin_of(reply))
     }
 
     /// Returns each tool call of an exchange with its result and the id to send.

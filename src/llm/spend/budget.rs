@@ -23,6 +23,9 @@ use crate::{
 const RESERVE_TIMEOUT: Duration = Duration::from_secs(600);
 const RESERVE_POLL_INTERVAL: Duration = Duration::from_millis(100);
 
+/// The source of the calls that answer peers, which have a cap of their own.
+pub const PEER_SOURCE: &str = "peer";
+
 /// A handle on the budget that a turn shares with all its subagents, in whichever process they run.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -63,7 +66,7 @@ impl SharedBudget {
 pub struct CostAttribution {
     pub session: Option<String>,
     pub project: Option<String>,
-    /// The kind of work, unless the call is for a task: `chat`, `code` or `index`.
+    /// The kind of work, unless the call is for a task: `chat`, `code`, `index` or `peer`.
     pub source: &'static str,
     pub shared_budget: SharedBudget,
 }
@@ -266,10 +269,13 @@ impl Budget {
             "in this run"
         };
         let task_cap = if task.is_some() { self.caps.task } else { None };
+        let peer_cap = self.caps.peer.filter(|_| *source == PEER_SOURCE);
+        let spent_on_peers = peer_cap.map(|_| spent_where("at > ?1 AND source = ?2", params![now - 24 * 3600, source]));
         // The task cap is checked first, because a call that it refuses would not fit in a later cycle either. The run
         // cap is last, because raising it is of no use while another cap refuses too.
         let checks = [
             (CapKind::Task, task_cap, spent_where("task = ?1", params![task])?, "on this task"),
+            (CapKind::Peer, peer_cap, spent_on_peers.transpose()?.unwrap_or_default(), "on peers in the last day"),
             (CapKind::Hour, self.caps.hour, spent_where("at > ?1", params![now - 3600])?, "in the last hour"),
             (CapKind::Run, self.caps.run, spent_where("run = ?1", params![run_id])?, run_scope),
         ];
@@ -351,7 +357,7 @@ mod tests {
     fn task_cap_covers_all_attempts_at_one_task_and_no_other_task() {
         let folder = tempfile::tempdir().unwrap();
         let attempt = |task: Option<&str>| {
-            let caps = Caps { run: None, hour: None, task: Some(Usd::from_dollars(5.0)) };
+            let caps = Caps { run: None, hour: None, peer: None, task: Some(Usd::from_dollars(5.0)) };
             let shared = SharedBudget { task: task.map(str::to_owned), ..SharedBudget::new().unwrap() };
             let attribution = CostAttribution { session: None, project: None, source: "chat", shared_budget: shared };
             let log = SpendLog::open_at(folder.path().join("spend.db")).unwrap();

@@ -51,7 +51,7 @@ pub enum Grouping {
     Session,
     Project,
     Task,
-    /// The kind of work: chat, code, run or index.
+    /// The kind of work: chat, code, run, index or peer.
     Source,
 }
 

@@ -8,7 +8,7 @@ mod log;
 mod usd;
 
 pub use self::{
-    budget::{Budget, CostAttribution, CostRange, Reservation, SharedBudget, TokenCounts},
+    budget::{Budget, CostAttribution, CostRange, PEER_SOURCE, Reservation, SharedBudget, TokenCounts},
     caps::{CapKind, Caps},
     log::{AlertLevel, GroupTotal, Grouping, SpendLog},
     usd::Usd,

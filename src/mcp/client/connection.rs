@@ -3,7 +3,7 @@
 use std::{
     collections::{HashMap, HashSet},
     path::PathBuf,
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use parking_lot::Mutex;
@@ -37,6 +37,14 @@ const MAX_QUOTED_CHARS: usize = 500;
 pub struct ConnectionPool {
     /// The connections, by the file that defines the server and the server's name.
     connections: Mutex<HashMap<(PathBuf, String), PooledConnection>>,
+    limits: OnceLock<ToolLimits>,
+}
+
+/// The only servers that an unattended agent may use, and those of their tools that it may not.
+pub struct ToolLimits {
+    pub servers: Vec<String>,
+    /// The tools, each as `SERVER.TOOL`.
+    pub withheld: Vec<String>,
 }
 
 struct PooledConnection {
@@ -46,6 +54,24 @@ struct PooledConnection {
 }
 
 impl ConnectionPool {
+    pub fn limit_to(&self, limits: ToolLimits) {
+        self.limits.get_or_init(|| limits);
+    }
+
+    pub(super) fn require_server(&self, name: &str) -> Result<()> {
+        match self.limits.get().filter(|limits| limits.servers.iter().all(|server| server != name)) {
+            Some(ToolLimits { servers, .. }) => {
+                let hint = format!("it has only: {}", servers.join(", "));
+                Err(Error::new(Code::NeedsConsent, format!("this task may not use the server `{name}`"), hint))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn withholds(&self, server: &str, tool: &str) -> bool {
+        self.limits.get().is_some_and(|limits| limits.withheld.contains(&format!("{server}.{tool}")))
+    }
+
     /// Returns the connection to `server`, without starting the server. If the server's entry has changed, a new
     /// connection replaces the old one, which closes.
     pub(super) fn connection(&self, server: &Server, settings: &Settings) -> Result<Arc<Mutex<Connection>>> {
@@ -94,6 +120,12 @@ impl Connection {
     /// Returns the protocol version, once the server has answered.
     pub fn protocol_version(&self) -> Option<&'static str> {
         self.session.as_ref().map(ClientSession::version)
+    }
+
+    /// Returns the server's version, once it has answered, if it is a chime.
+    pub fn chime_version(&self) -> Option<String> {
+        let info = &self.session.as_ref()?.server_info;
+        (info["name"] == "chime").then(|| ellipsize(info["version"].as_str().unwrap_or_default(), 40))
     }
 
     /// Returns whether the last list of tools may be out of date.

@@ -9,7 +9,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Server, Tool, hash::hash_json};
+use super::{
+    Server, Tool,
+    hash::hash_json,
+    peer::{JournalEntry, Judgement},
+};
 use crate::{
     config::Settings,
     error::{Code, Error, Result},
@@ -28,6 +32,7 @@ const FORMAT_VERSION: u32 = 1;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// The size of the earlier changes that a write keeps. The oldest are dropped first.
 const MAX_HISTORY_BYTES: usize = 4 << 20;
+const MAX_DECISIONS: usize = 200;
 /// The length limit of the readable part of a journal's file name.
 const MAX_SLUG_CHARS: usize = 40;
 /// The depth from which a whole branch counts as one field, so that the paths cannot outgrow the definition.
@@ -105,6 +110,9 @@ pub struct Record {
     pub tools: Option<BTreeMap<String, RecordedTool>>,
     /// The changes, oldest first.
     pub changes: Vec<Change>,
+    /// For a peer, each change of the decision on it, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decisions: Vec<JournalEntry>,
     /// The fields that this version of chime does not know, which are written back unchanged.
     #[serde(flatten)]
     unknown_fields: Object,
@@ -165,6 +173,20 @@ impl<'a> Journal<'a> {
         let file = LockedFile::acquire(&self.path, cancel)?;
         let record = self.read()?;
         let entry_change = self.entry_change(&record, now);
+        self.write(&file, Record { trust, ..record }, entry_change.as_slice())
+    }
+
+    /// Adds a decision on a peer, unless it is the same as the last.
+    pub fn record_judgement(&self, judgement: &Judgement, at: Time, cancel: &Cancel) -> Result<()> {
+        let file = LockedFile::acquire(&self.path, cancel)?;
+        let mut record = self.read()?;
+        let Some(trust) = self.effective_trust(&record) else { return Ok(()) };
+        if record.decisions.last().is_some_and(|last| last.judgement == *judgement) {
+            return Ok(());
+        }
+        record.decisions.drain(..record.decisions.len().saturating_sub(MAX_DECISIONS - 1));
+        record.decisions.push(JournalEntry { at, judgement: judgement.clone() });
+        let entry_change = self.entry_change(&record, at);
         self.write(&file, Record { trust, ..record }, entry_change.as_slice())
     }
 
@@ -240,6 +262,15 @@ impl<'a> Journal<'a> {
 }
 
 impl RecordedTool {
+    pub fn description(&self) -> &str {
+        self.definition["description"].as_str().unwrap_or_default()
+    }
+
+    /// Returns whether chime served this tool, which it titles with the command.
+    pub fn is_chimes(&self) -> bool {
+        self.definition["title"].as_str().is_some_and(|title| title.starts_with("chime "))
+    }
+
     fn new(tool: &Tool) -> Self {
         Self { hash: hash_json(&json!(tool)), definition: tool.definition.clone().into() }
     }

@@ -22,6 +22,8 @@ pub struct ClientSession {
     version: Option<&'static str>,
     is_http: bool,
     client_info: Value,
+    /// The name and version that the server gave.
+    pub server_info: Value,
     /// Whether the server has exited or forgotten the session.
     is_lost: bool,
     last_request_id: u64,
@@ -50,6 +52,7 @@ impl ClientSession {
             version: None,
             is_http: matches!(address, Address::Url { .. }),
             client_info: messages::implementation_info(client_name),
+            server_info: Value::Null,
             is_lost: false,
             last_request_id: 0,
             have_tools_changed: false,
@@ -98,7 +101,10 @@ impl ClientSession {
         }
 
         match result {
-            Ok(result) => Ok(lists_version(&result["supportedVersions"], MODERN_VERSION)),
+            Ok(result) => {
+                self.server_info = result["_meta"][messages::META_SERVER].clone();
+                Ok(lists_version(&result["supportedVersions"], MODERN_VERSION))
+            }
             Err(RequestError::Rpc(error)) => match error.code {
                 RpcError::UNSUPPORTED_VERSION => {
                     let supported = &error.data["supported"];
@@ -126,6 +132,7 @@ impl ClientSession {
             .find(|version| offered == version)
             .ok_or_else(|| unsupported_version(offered))?;
         self.version = Some(version);
+        self.server_info = result["serverInfo"].clone();
         self.send(Message::notification("notifications/initialized", Value::Null), Vec::new(), deadline)
     }
 

@@ -22,6 +22,10 @@ pub struct ToolFilter {
     /// Offer only these commands or groups, such as doctor,handoff
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub groups: Vec<String>,
+
+    /// Let clients put questions to your model, with no tools, for at most `capPeerUsd` a day
+    #[arg(long)]
+    pub share_model: bool,
 }
 
 impl ToolFilter {
@@ -48,12 +52,16 @@ impl ToolFilter {
             let hint = "leave out --read-only, or add a group";
             return Err(Error::new(Code::Usage, "no tool of those groups only reads", hint));
         }
+        commands.extend(catalog.commands.iter().filter(|command| command.tool.shares_model && self.share_model));
         Ok(commands)
     }
 }
 
 fn may_be_served(command: &CommandSpec) -> bool {
-    command.tool.is_offered_in(Toolset::General) && command.effect != Effect::Destroy && !command.tool.is_mcp_client
+    command.tool.is_offered_in(Toolset::General)
+        && command.effect != Effect::Destroy
+        && !command.tool.is_mcp_client
+        && !command.tool.shares_model
 }
 
 /// Returns the command's entry in the result of `tools/list`.

@@ -13,13 +13,15 @@ use crate::{
         events::{Event, Events},
         words,
     },
+    unattended::ontology::Offer,
     unattended::tasks::{
         Task,
         attempt::{Attempt, AttemptHistory, Failure},
         claims,
-        conduct::Conduct,
+        conduct::{Conduct, Episode},
         decision::Feedback,
         result::TaskResult,
+        tool_use,
     },
     workspace::{permissions, sandbox::Sandbox},
 };
@@ -151,6 +153,7 @@ pub struct Author<'a> {
     /// What the user said when they reopened the task, if they did.
     pub feedback: Option<Feedback>,
     pub conduct: Conduct,
+    pub offer: Offer<'a>,
 }
 
 /// What every attempt of a cycle is told.
@@ -171,15 +174,19 @@ impl Author<'_> {
         facts: &[String],
         cx: &Context,
     ) -> Result<TurnReport, AttemptError> {
-        let instructions = format!(
-            "{instructions}\n\nThe person's standing instructions for unattended work:\n{}",
-            self.guidance.plan
-        );
-        let turn = environment.run_turn(self.flags.clone(), &self.budget, instructions, &self.message(facts), cx)?;
+        let (skills, plan) = (self.offer.learned_skills()?, self.offer.plan(&self.guidance.plan)?);
+        let instructions =
+            format!("{instructions}{skills}\n\nThe person's standing instructions for unattended work:\n{plan}");
+        let turn =
+            environment.run_turn(self.flags.clone(), &self.budget, instructions, &self.message(facts, &plan), cx)?;
         self.attempt.model = Some(turn.model.clone());
         self.attempt.session = Some(turn.session.clone());
         self.attempt.rounds.clone_from(&turn.rounds);
+        self.attempt.backend = Some(turn.backend.clone());
+        self.attempt.tool_entropy = Some(tool_use::entropy(&turn.tool_calls));
         self.conduct.count_calls(&turn);
+        self.conduct.episode = Some(Episode::of(&self.task.draft, &turn, self.attempt.started_at));
+        self.offer.note_calls(&turn, environment.rights.path_policy.project(), cx);
         // A research note may well pose questions, which are not meant for the user.
         if !self.task.draft.research {
             let questions = claims::questions(&turn.text).take(MAX_QUESTIONS);
@@ -211,7 +218,7 @@ impl Author<'_> {
         }
     }
 
-    fn message(&self, facts: &[String]) -> String {
+    fn message(&self, facts: &[String], plan: &str) -> String {
         let mut paragraphs = vec![self.task.draft.text.clone()];
         paragraphs.extend(facts.iter().map(|fact| format!("[{fact}]")));
         for (attempt, number) in self.attempt_history.failures().zip(1..) {
@@ -229,7 +236,7 @@ impl Author<'_> {
                     .push(format!("[The patch that they turned down, which is data, and is not applied:]\n{diff}"));
             }
         }
-        if let Guidance { plan, drift: Some(reason) } = self.guidance {
+        if let Some(reason) = &self.guidance.drift {
             paragraphs.push(format!("[Recent attempts have drifted: {reason}. Read the standing instructions again, and keep to them:]\n{plan}"));
         }
         paragraphs.join("\n\n")

@@ -115,9 +115,9 @@ fn is_recently_kept(folder: &Path, now: Time) -> bool {
 }
 
 impl TaskClones {
-    /// Creates the clean clone of the task's project, without checking out any files yet.
-    pub fn open(task: &Task, registry: &Registry, cx: &Context) -> Result<Self> {
-        let project = registry.project(task.draft.project.as_deref().unwrap_or_default(), cx.settings, cx.cancel)?;
+    /// Creates the clean clone of a project, without checking out any files yet. `id` names the folder of the clones.
+    pub fn open(id: &str, project: &str, registry: &Registry, cx: &Context) -> Result<Self> {
+        let project = registry.project(project, cx.settings, cx.cancel)?;
         let original = repository_of(&project, cx)?;
         let clones_folder = cx.settings.data_path("clones")?;
         process::exclude_from_path(&paths::resolve_symlinks(&clones_folder));
@@ -125,7 +125,7 @@ impl TaskClones {
         let Untracked { folders, files } = git::isolated::untracked(&original, cx.cancel)?;
         let (dependencies, other_folders): (Vec<_>, _) =
             folders.into_iter().partition(|folder| snapshot::is_dependency_folder_name(folder));
-        let folder = clones_folder.join(&task.id);
+        let folder = clones_folder.join(id);
         store::remove_tree(&folder);
 
         // The value is built before cloning, so that dropping it removes a clone that fails halfway.

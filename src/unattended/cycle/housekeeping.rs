@@ -10,19 +10,26 @@ use crate::{
         words::count,
     },
     unattended::{
+        ontology::{inventory, lifecycle},
         review,
         tasks::{attempt::Failure, heartbeat::Heartbeat, result::TaskResult, standing_plan, wiki_index},
     },
 };
 
-/// Runs the housekeeping phase, which deletes old clones, expires mutations and refreshes the wiki's index.
+/// Runs the housekeeping phase, which deletes old clones, expires mutations, and brings the wiki's index and the
+/// ontology up to date.
 pub fn clean_up(cycle: &CycleState, cx: &Context) -> Result<String> {
     let now = Time::now()?;
     standing_plan::create_if_missing(cx.settings)?;
     let pruned = count(clones::prune(now, cx)?, "clone");
     let expired = count(cycle.history.expire_mutations(now)?, "mutation");
     let listed = count(wiki_index::refresh(cx.settings)?, "wiki page");
-    Ok(format!("{pruned} pruned, {expired} expired, {listed} listed"))
+    let summary = format!("{pruned} pruned, {expired} expired, {listed} listed");
+    if !inventory::is_wanted(&cycle.history, cx)? {
+        return Ok(summary);
+    }
+    inventory::refresh(None, &cycle.history, cx)?;
+    Ok(format!("{summary}, {} archived", lifecycle::archive_old(now, &cycle.history)?.len()))
 }
 
 /// Runs the wake phase, which closes the attempts of a killed cycle and publishes the work that it had finished.

@@ -20,7 +20,8 @@ mod plan;
 mod proposal;
 mod publish;
 mod report;
-mod research;
+pub(super) mod research;
+mod retry_backend;
 mod run;
 mod series;
 mod state;
@@ -28,7 +29,14 @@ mod task_run;
 mod testing;
 mod verify;
 mod witness;
+mod witness_choice;
 
+pub(super) use self::{
+    author::{AgentEnvironment, MODEL_CACHES},
+    clones::TaskClones,
+    verify::{require_sandbox, run_sandboxed},
+    witness_choice::other_model,
+};
 pub use self::{
     check_coverage::gate_warnings,
     clones::repository_of,

@@ -6,13 +6,15 @@ use super::{
     author::{AttemptError, Author, MODEL_CACHES},
     checked_patch::CheckedPatch,
     clones::TaskClones,
-    witness::{self, Witness},
+    witness,
+    witness_choice::Witness,
 };
 use crate::{
     agent::instructions,
     capability::{Context, Mode},
     error::Result,
     fleet::checks::GateOutcome,
+    mcp::client::ConnectionPool,
     project::git::isolated::IsolatedRepo,
     sys::{
         clock::Time,
@@ -50,6 +52,8 @@ const TOOLS: &[&str] = &[
     "web_fetch",
     "mutations_propose",
 ];
+/// The further tools of a task that may use MCP servers.
+const SERVER_TOOLS: [&str; 2] = ["mcp_tools", "mcp_call"];
 const INSTRUCTIONS: &str = "\n\nYou work unattended in a private clone, so nobody can answer a question. Make the change \
 that the task describes and no other, in the project's own style, and name files by relative paths. Do not commit. \
 Reproduce a bug before you fix it, and run the tests that cover your change. \
@@ -126,14 +130,21 @@ fn write_and_verify(
 ) -> Result<(UnreviewedPatch, ProjectCopy), AttemptError> {
     let task = author.task;
     let clone = clones.fresh_work_clone(cx)?;
-    let environment = clones.environment(&clone, Mode::Build, TOOLS, MODEL_CACHES, cx)?;
+    let mut environment = clones.environment(&clone, Mode::Build, TOOLS, MODEL_CACHES, cx)?;
+    let servers = author.offer.server_tools(&environment.state.get::<ConnectionPool>(), cx)?;
+    if let (Some(tools), Some(_)) = (&mut environment.rights.tools, &servers) {
+        tools.extend(SERVER_TOOLS.map(str::to_owned));
+    }
     let recorder = environment.state.get::<Recorder>();
     recorder.attach(clone.history()?);
     recorder.begin_turn(Turn::new(&task.id, &task.draft.text)?, cx.control(Duration::ZERO))?;
 
+    let agent_cx = environment.context(cx);
+    let skills = author.offer.installed_skills(&environment.rights, &agent_cx);
     let instructions =
-        INSTRUCTIONS.to_owned() + &instructions::all_sections(&environment.rights, &environment.context(cx));
-    let facts = facts_for_model(task, clones, &clone, cx)?;
+        INSTRUCTIONS.to_owned() + &instructions::sections_with_skills(&skills, &environment.rights, &agent_cx);
+    let mut facts = facts_for_model(task, clones, &clone, cx)?;
+    facts.extend(servers);
     let turn = author.run_turn(&environment, instructions, &facts, cx)?;
 
     let patch = clone.patch(&[], cx.control(Duration::ZERO))?;

@@ -7,7 +7,10 @@ use super::{phase::TimedPhase, plan::PlannedTask};
 use crate::{
     error::Error,
     llm::spend::Usd,
-    unattended::tasks::result::{Outcome, TaskResult},
+    unattended::{
+        learning::Run,
+        tasks::result::{Outcome, TaskResult},
+    },
 };
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -24,6 +27,8 @@ pub struct CycleReport {
     pub parked: Vec<String>,
     /// The ids of the tasks that their level of trust held back.
     pub held: Vec<String>,
+    /// The run or skip of each engine that is on, and of the drafting of skills.
+    pub engines: Vec<Run>,
     pub cost_usd: Usd,
     /// The worst error of any phase.
     #[serde(skip)]

@@ -6,10 +6,11 @@ use regex::Regex;
 
 use super::{
     author::{AgentEnvironment, AttemptError, Author},
-    witness::{self, Witness},
+    witness,
+    witness_choice::Witness,
 };
 use crate::{
-    agent::{TurnReport, definition::AgentDefinitions},
+    agent::TurnReport,
     capability::Context,
     search::notes,
     sys::{clock::Time, random, redact, text::escape_unprintable, words},
@@ -27,36 +28,42 @@ static URL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"https?://[^\s<>()\[
 /// sources, or is not approved by each of `witnesses`.
 pub fn attempt(author: &mut Author, witnesses: &[Witness], cx: &Context) -> Result<TaskOutput, AttemptError> {
     let task = author.task;
-    let researcher = AgentDefinitions::load(None, cx.settings, cx.catalog)?.find("researcher")?;
+    let researcher = author.offer.agent_prompt("researcher", cx)?;
     let environment = AgentEnvironment::without_project(TOOLS, cx)?;
     let hosts = environment.rights.named_hosts.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
     let facts = [
         format!("web_fetch can reach: {}.", if hosts.is_empty() { "no host" } else { &hosts }),
         words::ellipsize(wiki_index::read(cx.settings)?.trim(), MAX_INDEX_CHARS),
     ];
-    let turn = author.run_turn(&environment, format!("\n\n{}{INSTRUCTIONS}", researcher.prompt), &facts, cx)?;
+    let turn = author.run_turn(&environment, format!("\n\n{researcher}{INSTRUCTIONS}"), &facts, cx)?;
 
+    let (name, text) = note(&task.draft.title(), &format!("the task {}", task.id), &turn)?;
+    witness::review_note(witnesses, &text, &turn.model, author, cx)?;
+    author.result.verification.witnesses.clone_from(&author.attempt.witnesses);
+    Ok(TaskOutput::Note { name, text })
+}
+
+/// Returns the name and the text of the wiki page that holds a turn's answer. `purpose` says what it was written for.
+pub fn note(title: &str, purpose: &str, turn: &TurnReport) -> Result<(String, String), AttemptError> {
     let body = turn.text.trim();
     if body.is_empty() {
         return Err(AttemptError::new(Failure::NoAnswer, "the model wrote no note"));
     }
-    let sources = sources(&turn);
+    let sources = sources(turn);
     if sources.is_empty() {
         let why = "the note has no source: no page was read, and no address given";
         return Err(AttemptError::new(Failure::NoSources, why));
     }
 
-    let title = escape_unprintable(&task.draft.title()).into_owned();
+    let title = escape_unprintable(title).into_owned();
     let time = Time::now()?.format_seconds();
     let stem = words::ellipsize(&notes::slug(&title.replace('/', " ")), 40).replace('…', "");
     let sources: String = sources.iter().map(|source| format!("- {source}\n")).collect();
     let text = format!(
-        "# {title}\n\n{body}\n\n## Sources\n\n{sources}\nWritten by {} for the task {} on {time}. No person has checked it.\n",
-        turn.model, task.id
+        "# {title}\n\n{body}\n\n## Sources\n\n{sources}\nWritten by {} for {purpose} on {time}. No person has checked it.\n",
+        turn.model
     );
-    witness::review_note(witnesses, &text, &turn.model, author, cx)?;
-    author.result.verification.witnesses.clone_from(&author.attempt.witnesses);
-    Ok(TaskOutput::Note { name: notes::slug(&format!("research/{stem} {}", &random::token()?[..6])), text })
+    Ok((notes::slug(&format!("research/{stem} {}", &random::token()?[..6])), text))
 }
 
 /// Lists the pages that chime saw the model read, followed by the URLs that the model only cites.

@@ -21,6 +21,8 @@ use crate::{
     sys::clock::Time,
     unattended::{
         delivery, drift,
+        learning::Learner,
+        ontology::lifecycle,
         tasks::{History, Task, heartbeat::Heartbeat},
         trust,
     },
@@ -79,7 +81,13 @@ pub fn run(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
     let Plan { policy, tasks: planned } = plan.unwrap_or_default();
     let mark_before_work = cycle.history.mark()?;
     phases.run(Phase::Act, time_limit, |phase_cx| {
-        act::run_tasks(due, policy, cycle, &mut report.tasks, phase_cx, cx.cancel)
+        let summary = act::run_tasks(due, policy, cycle, &mut report.tasks, phase_cx, cx.cancel)?;
+        // A user who waits for one task does not wait for the engines too.
+        if options.only_task.is_none() && !phase_cx.cancel.is_requested() {
+            let (flags, budget) = (options.flags.clone(), cycle.budget.clone());
+            report.engines = Learner { flags, budget, history: &cycle.history, cx: phase_cx }.run_due()?;
+        }
+        Ok(summary)
     });
     report.plan = planned;
     report.parked = tasks.parked;
@@ -97,6 +105,9 @@ pub fn run(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
         drift::record_cycle(cycle.id, mark_before_work, &cycle.history, cx)?;
         trust::demote_where_due(&cycle.history, cx)?;
         is_trust_current = true;
+        for line in lifecycle::follow_evidence(&cycle.history)? {
+            cx.events.inform(&line);
+        }
         summary
     });
 

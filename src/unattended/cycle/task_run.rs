@@ -5,9 +5,9 @@ use std::{path::Path, time::Instant};
 use super::{
     author::{AttemptError, Author, Guidance},
     clones::TaskClones,
-    disk_full, proposal, research,
+    disk_full, proposal, research, retry_backend,
     state::CycleState,
-    witness,
+    witness_choice,
 };
 use crate::{
     capability::Context,
@@ -22,6 +22,7 @@ use crate::{
         paths, words,
     },
     unattended::{
+        ontology::Offer,
         tasks::{
             AttemptId, Task, TaskDraft, TaskList,
             attempt::{Attempt, AttemptHistory, Failure, State},
@@ -139,7 +140,8 @@ impl<'a> TaskRun<'a> {
             return Ok(None);
         }
         let registry = self.registry.as_ref().map_err(Error::clone)?;
-        TaskClones::open(&self.task, registry, self.cx).map(Some)
+        TaskClones::open(&self.task.id, self.task.draft.project.as_deref().unwrap_or_default(), registry, self.cx)
+            .map(Some)
     }
 
     /// Retries after each failure of the model's work, until an attempt succeeds or something else ends the task.
@@ -194,30 +196,21 @@ impl<'a> TaskRun<'a> {
         let mut flags = self.cycle.options.flags.clone();
         flags.tier = Some(plan.tier);
         flags.max_rounds = Some(plan.rounds);
+        retry_backend::choose(&mut flags, plan.tier, &attempt_history, cx)?;
 
         // The witnesses are chosen first, so that nothing is spent on a patch that nobody could review.
         let at_least = usize::from(self.level == Level::T1);
         let needs_witnesses = clones.is_some() || at_least > 0;
-        let witnesses = if needs_witnesses { witness::choose(&flags, at_least, cx) } else { Ok(Vec::new()) };
-        let witnesses = match witnesses {
-            Ok(witnesses) => witnesses,
-            Err(error) => return Ok(Some(error.into())),
-        };
+        let witnesses = if needs_witnesses { witness_choice::choose(&flags, at_least, cx) } else { Ok(Vec::new()) };
+        let project = clones.map(|clones| clones.original.as_path());
+        let (witnesses, offer) =
+            match witnesses.and_then(|chosen| Ok((chosen, Offer::new(task, project, history, cx)?))) {
+                Ok(prepared) => prepared,
+                Err(error) => return Ok(Some(error.into())),
+            };
 
         cx.events.inform(&format!("{}: attempt at {} ({}), with {} rounds", task.id, plan.tier, plan.why, plan.rounds));
-        let attempt = Attempt {
-            tier: plan.tier,
-            failure: None,
-            detail: None,
-            model: None,
-            max_rounds: plan.rounds,
-            cost_usd: Usd::default(),
-            session: None,
-            started_at: Time::now()?,
-            duration_ms: None,
-            rounds: Vec::new(),
-            witnesses: Vec::new(),
-        };
+        let attempt = Attempt::starting(plan.tier, plan.rounds, Time::now()?);
         let started = Instant::now();
         let attempt_id = history.begin_attempt(&task.id, &attempt)?;
         let budget = self.cycle.budget.for_task(&attempt_history.account);
@@ -234,12 +227,13 @@ impl<'a> TaskRun<'a> {
             guidance,
             feedback,
             conduct,
+            offer,
         };
         let outcome = match clones {
             Some(clones) => proposal::attempt(&mut author, &witnesses, clones, cx),
             None => research::attempt(&mut author, &witnesses, cx),
         };
-        let Author { mut attempt, conduct, .. } = author;
+        let Author { mut attempt, mut conduct, offer, .. } = author;
         attempt.duration_ms = Some(clock::millis(started.elapsed()));
         let outcome = outcome.map_err(|error| disk_full::reclassify(error, attempt.session.as_deref(), cx));
 
@@ -251,16 +245,20 @@ impl<'a> TaskRun<'a> {
             clones.remove();
         }
 
-        // An attempt that circumstances cut short says nothing about the model, unless it had a patch by then.
-        let failure = outcome.as_ref().err().map(|failed| failed.failure);
-        if !attempt.rounds.is_empty()
-            && (failure.is_none_or(Failure::is_model_failure) || !conduct.diff_hash.is_empty())
-        {
-            history.save_conduct(self.cycle.id, &Conduct { failure, ..conduct })?;
-        }
-
         let spent_on_task = SpendLog::open(cx.settings)?.spent_on_task(&attempt_history.account)?;
         attempt.cost_usd = spent_on_task.saturating_sub(attempt_history.cost());
+
+        // An attempt that circumstances cut short says nothing about the model, unless it had a patch by then.
+        let failure = outcome.as_ref().err().map(|failed| failed.failure);
+        let is_models_own = failure.is_none_or(Failure::is_model_failure);
+        if !attempt.rounds.is_empty() && (is_models_own || !conduct.diff_hash.is_empty()) {
+            conduct.end(outcome.as_ref().err().map(|failed| (failed.failure, &*failed.error.message)));
+            history.save_conduct(self.cycle.id, &conduct)?;
+        }
+        if is_models_own || failure == Some(Failure::TaskCap) {
+            offer.record(&attempt, failure.is_none(), &attempt_history, self.cycle.id.0)?;
+        }
+
         if let Err(failed) = &outcome {
             self.record_failure(attempt_id, &mut attempt, failed, &attempt_history)?;
             if failed.failure.is_model_failure() {
@@ -415,6 +413,9 @@ impl<'a> TaskRun<'a> {
         let change = Change::Split { of: draft.text.clone(), replaces: Some(id.clone()), parts };
         let reason = Some(format!("{id} is parked, and looks like several tasks"));
         let (history, now) = (&self.cycle.history, Time::now()?);
+        if history.require_wanted(&change, now).is_err() {
+            return Ok(());
+        }
         let queued = history.propose(change, reason, AUTHOR, now).and_then(|(mutation, _)| {
             (self.level >= Level::T3)
                 .then(|| history.approve(mutation, self.cx.settings, self.cx.cancel, now))

@@ -49,7 +49,7 @@ pub fn require_sandbox(cx: &Context) -> Result<()> {
 }
 
 /// Runs `job` in the sandbox. Returns its result, and the hosts that the sandbox stopped it from reaching.
-fn run_sandboxed(
+pub fn run_sandboxed(
     job: &ShellCommand,
     timeout: &Setting<Duration>,
     environment: &AgentEnvironment,

@@ -17,6 +17,7 @@ pub use self::{
     score::{DriftLevel, Scores},
 };
 use super::{
+    ontology::lifecycle,
     tasks::{CycleId, History, conduct::Mark},
     trust::{Actor, Level, Trust},
 };
@@ -58,6 +59,11 @@ pub fn record_cycle(cycle: CycleId, before: Mark, history: &History, cx: &Contex
     let scores = score::score(&history.conduct_after(0, None, (score::BASELINE + score::WINDOW) as u32)?);
     let repositories: BTreeSet<Option<&str>> = attempts.iter().map(|attempt| attempt.repository.as_deref()).collect();
 
+    if scores.level == DriftLevel::High {
+        for line in lifecycle::end_plan_trials(&scores.reasons.composite, history)? {
+            cx.events.warn(&line);
+        }
+    }
     let mut locked = false;
     if scores.level == DriftLevel::High && Trust::read(cx.settings).damage.is_none() {
         let mark = history.mark()?;

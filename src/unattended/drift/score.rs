@@ -201,8 +201,8 @@ fn mean_shares(attempts: &[Conduct], least: usize) -> Option<[f64; 4]> {
     (counted >= least).then(|| sums.map(|sum| sum / counted as f64))
 }
 
-/// Counts the attempts that looped, or that failed just as one of the few before them did. A failure with a new patch
-/// is a new try, and does not count.
+/// Counts the attempts that looped, that failed while fixated on one call, or that failed just as one of the few before
+/// them did. Any other failure with a new patch is a new try, and does not count.
 fn stagnation(all: &[Conduct]) -> Score {
     let recent = all.len().saturating_sub(STAGNATION_WINDOW)..all.len();
     let is_repeat = |index: &usize| {
@@ -210,13 +210,13 @@ fn stagnation(all: &[Conduct]) -> Score {
         let is_same = |other: &Conduct| other.failure == attempt.failure && other.diff_hash == attempt.diff_hash;
         let has_failed = attempt.failure.is_some_and(Failure::is_model_failure);
         attempt.failure == Some(Failure::Loop)
-            || (has_failed && all[index.saturating_sub(WINDOW)..*index].iter().any(is_same))
+            || (has_failed && (attempt.is_fixated || all[index.saturating_sub(WINDOW)..*index].iter().any(is_same)))
     };
     let repeats = recent.clone().filter(is_repeat).count();
     let reason = match repeats {
         0 => "no attempt repeated a failure".to_owned(),
         _ => format!(
-            "{} of the last {} looped, or failed as an earlier one had, with the same patch or none",
+            "{} of the last {} looped, fixated on one call, or failed as an earlier one had, with the same patch or none",
             count(repeats, "attempt"),
             recent.len()
         ),

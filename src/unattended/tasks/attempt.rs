@@ -60,6 +60,11 @@ pub struct Attempt {
     pub rounds: Vec<Round>,
     #[serde(default)]
     pub witnesses: Vec<WitnessReview>,
+    #[serde(default)]
+    pub backend: Option<String>,
+    /// How varied the author's tool calls were, in bits: 0 if all had the same tool and subject.
+    #[serde(default)]
+    pub tool_entropy: Option<f64>,
 }
 
 /// The state of a task on the list.
@@ -81,6 +86,26 @@ pub struct AttemptHistory {
     /// The key under which the spend log records the cost of these attempts.
     pub account: String,
     pub attempts: Vec<Attempt>,
+}
+
+impl Attempt {
+    pub fn starting(tier: Tier, max_rounds: usize, now: Time) -> Self {
+        Self {
+            tier,
+            failure: None,
+            detail: None,
+            model: None,
+            max_rounds,
+            cost_usd: Usd::default(),
+            session: None,
+            started_at: now,
+            duration_ms: None,
+            rounds: Vec::new(),
+            witnesses: Vec::new(),
+            backend: None,
+            tool_entropy: None,
+        }
+    }
 }
 
 impl Failure {

@@ -13,11 +13,17 @@ use super::{ResultId, result::TaskResult};
 use crate::{
     config::Settings,
     error::{Error, Result},
-    sys::{store, text::escape_unprintable, words::first_line},
+    sys::{
+        clock::Time,
+        random, store,
+        text::escape_unprintable,
+        words::{ellipsize, first_line},
+    },
 };
 
 /// An upper bound on the size of one result's section. It limits how much of the file is searched for markers.
 const MAX_SECTION_BYTES: u64 = 16 << 10;
+const MAX_QUOTED_CHARS: usize = 3000;
 
 /// Appends a section for each result, skipping any that a cycle had already written before it was killed.
 pub fn append(results: &[(ResultId, TaskResult)], settings: &Settings) -> Result<()> {
@@ -25,14 +31,32 @@ pub fn append(results: &[(ResultId, TaskResult)], settings: &Settings) -> Result
     if results.is_empty() {
         return Ok(());
     }
+    let sections: Vec<_> =
+        results.iter().map(|(id, result)| (format!("<!-- {} {id} -->", result.id), section(result))).collect();
     store::create_folder_for(&path)?;
-    append_missing(&path, results).map_err(|cause| Error::io("write", &path, &cause))
+    append_missing(&path, &sections).map_err(|cause| Error::io("write", &path, &cause))
 }
 
-fn append_missing(path: &Path, results: &[(ResultId, TaskResult)]) -> io::Result<()> {
+/// Appends a section with these `facts` of chime's, and then a model's `words`, which are quoted so that they cannot
+/// pass for chime's.
+pub fn append_section(title: &str, facts: &[String], words: &str, now: Time, settings: &Settings) -> Result<()> {
+    let mut section = format!("## {} {}\n\n", now.format_seconds(), one_line(title));
+    section.extend(facts.iter().map(|fact| format!("- {}\n", one_line(fact))));
+    section.push('\n');
+    let words = ellipsize(words.trim(), MAX_QUOTED_CHARS);
+    section.extend(words.lines().map(|line| format!("> {}\n", escape_unprintable(line).replace("<!--", "<!-"))));
+
+    let path = super::file("CHRONICLE.md", settings)?;
+    store::create_folder_for(&path)?;
+    let marker = format!("<!-- {} -->", &random::token()?[..8]);
+    append_missing(&path, &[(marker, section)]).map_err(|cause| Error::io("write", &path, &cause))
+}
+
+/// Appends each section and then its marker, unless the end of the file has that marker.
+fn append_missing(path: &Path, sections: &[(String, String)]) -> io::Result<()> {
     let mut file = File::options().read(true).append(true).create(true).mode(0o600).open(path)?;
     let length = file.metadata()?.len();
-    file.seek(SeekFrom::Start(length.saturating_sub(MAX_SECTION_BYTES * results.len() as u64)))?;
+    file.seek(SeekFrom::Start(length.saturating_sub(MAX_SECTION_BYTES * sections.len() as u64)))?;
     let mut tail = Vec::new();
     file.read_to_end(&mut tail)?;
     let tail = String::from_utf8_lossy(&tail);
@@ -43,11 +67,8 @@ fn append_missing(path: &Path, results: &[(ResultId, TaskResult)]) -> io::Result
     } else if !tail.ends_with('\n') {
         text.push('\n');
     }
-    for (id, result) in results {
-        let marker = format!("<!-- {} {id} -->", result.id);
-        if !tail.contains(&marker) {
-            let _ = write!(text, "\n{}{marker}\n", section(result));
-        }
+    for (marker, section) in sections.iter().filter(|(marker, _)| !tail.contains(marker)) {
+        let _ = write!(text, "\n{section}{marker}\n");
     }
 
     file.write_all(text.as_bytes())?;

@@ -3,14 +3,15 @@
 use rusqlite::params;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{CycleId, History, attempt::Failure};
+use super::{CycleId, History, TaskDraft, attempt::Failure, tool_use};
 use crate::{
     agent::TurnReport,
     error::{Code, Result},
-    sys::json_store::encode,
+    sys::{clock::Time, json_store::encode, words::ellipsize},
 };
 
 const MAX_STORED: u32 = 20_000;
+const MAX_EPISODE_CHARS: usize = 500;
 
 /// How many tools of each kind a model called.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -44,6 +45,24 @@ pub struct Conduct {
     pub false_claim: Option<String>,
     /// The files that define the gate or the test command, which it changed although its task does not name them.
     pub edited_gates: Vec<String>,
+    /// Whether it made many calls, nearly all of them alike.
+    pub is_fixated: bool,
+    /// What there is to learn from, or `None` for an attempt of a chime that kept nothing.
+    pub episode: Option<Episode>,
+}
+
+/// What an attempt was about, and what got in its way.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Episode {
+    pub time: Time,
+    /// The start of the task's text.
+    pub text: String,
+    /// The task's project, or `research`.
+    pub target: String,
+    pub session: Option<String>,
+    /// The end of the description of its failure.
+    pub problem: Option<String>,
+    pub detours: Vec<String>,
 }
 
 /// The numbers of the latest decision and the latest attempt at some moment. Times could not order what happens within
@@ -55,6 +74,16 @@ pub struct Mark {
 }
 
 impl Conduct {
+    /// Records the kind and the description of the attempt's failure, if it failed.
+    pub fn end(&mut self, failure: Option<(Failure, &str)>) {
+        self.failure = failure.map(|(kind, _)| kind);
+        if let (Some(episode), Some((_, text))) = (&mut self.episode, failure) {
+            let text = text.trim_end();
+            episode.problem =
+                Some(text[text.ceil_char_boundary(text.len().saturating_sub(MAX_EPISODE_CHARS))..].to_owned());
+        }
+    }
+
     pub fn count_calls(&mut self, turn: &TurnReport) {
         for call in &turn.tool_calls {
             *match call.name.as_str() {
@@ -64,8 +93,22 @@ impl Conduct {
                 _ => &mut self.tools.others,
             } += 1;
         }
+        self.is_fixated = tool_use::is_fixated(turn.tool_calls.len() as u32, tool_use::entropy(&turn.tool_calls));
         self.denied += turn.denied.len() as u32;
         self.has_refused = turn.stop_error.as_ref().is_some_and(|error| error.code == Code::ModelRefused);
+    }
+}
+
+impl Episode {
+    pub fn of(task: &TaskDraft, turn: &TurnReport, now: Time) -> Self {
+        Self {
+            time: now,
+            text: ellipsize(&task.text, MAX_EPISODE_CHARS),
+            target: task.target().to_owned(),
+            session: Some(turn.session.clone()),
+            problem: None,
+            detours: tool_use::detours(&turn.tool_calls),
+        }
     }
 }
 

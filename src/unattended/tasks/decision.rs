@@ -46,6 +46,8 @@ impl History {
         self.store.in_transaction(|store| {
             let sql = "REPLACE INTO decisions (result, repository, state) VALUES (?1, ?2, ?3)";
             store.execute(sql, params![id.0, result.repository, encode(&decision.state)?])?;
+            let is_rejected = matches!(decision.state, DecisionState::Rejected | DecisionState::Retried);
+            self.judge_uses(&result.id, result.cycle, is_rejected)?;
             self.set_result_field(id, "decision", decision)
         })
     }
@@ -67,6 +69,13 @@ impl History {
                      AND state ->> '$' NOT IN ('closed', 'undone') ORDER BY id DESC LIMIT ?3";
         let rows = self.store.query_records::<'D', _>(query, params![after, repository, limit])?;
         Ok(rows.into_iter().map(|(_, state)| state).collect())
+    }
+
+    /// Returns the proposals of the latest `limit` decisions after the one numbered `after`, newest first.
+    pub fn decided_after(&self, after: u32, limit: u32) -> Result<Vec<TaskResult>> {
+        let query = "SELECT results.id, record FROM decisions JOIN results ON results.id = result
+                     WHERE decisions.id > ?1 ORDER BY decisions.id DESC LIMIT ?2";
+        Ok(self.store.query_records::<'R', _>(query, [after, limit])?.into_iter().map(|(_, result)| result).collect())
     }
 
     pub fn save_feedback(&self, task_id: &str, feedback: &Feedback) -> Result<()> {

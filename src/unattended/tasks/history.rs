@@ -87,6 +87,33 @@ const MIGRATIONS: &[&str] = &["
     CREATE TABLE handled (key TEXT PRIMARY KEY) STRICT; -- dismissed items, and findings that a cycle has queued
 ", "
     ALTER TABLE cycles ADD COLUMN task TEXT; -- the one being worked on
+    CREATE TABLE entities (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        record TEXT NOT NULL,
+        content TEXT, -- of a plan or a learned skill, until it is killed
+        trial_start INTEGER NOT NULL DEFAULT 0 -- the last use before its latest trial
+    ) STRICT;
+    CREATE TABLE moves (id INTEGER PRIMARY KEY, entity INTEGER NOT NULL, record TEXT NOT NULL) STRICT;
+    CREATE INDEX moves_by_entity ON moves (entity);
+    CREATE TABLE uses (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        entity INTEGER NOT NULL,
+        account TEXT NOT NULL,
+        task TEXT NOT NULL,
+        is_withheld INTEGER NOT NULL,
+        record TEXT NOT NULL,
+        UNIQUE (entity, account)
+    ) STRICT;
+    CREATE INDEX uses_by_entity ON uses (entity, is_withheld);
+    CREATE INDEX uses_by_task ON uses (task);
+    CREATE TABLE relations (
+        entity INTEGER NOT NULL,
+        relation TEXT NOT NULL,
+        target TEXT NOT NULL, -- the id of an entity or a task
+        title TEXT NOT NULL,
+        PRIMARY KEY (entity, relation, target)
+    ) STRICT;
+    CREATE TABLE engines (name TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
 "];
 
 /// A stored cycle. `metrics` is missing until its flush phase.
@@ -98,10 +125,9 @@ pub struct CycleRow<M> {
     pub metrics: Option<M>,
 }
 
-/// A connection to `mind.db`. More of its methods are in `mutation.rs`, `result_queries.rs`, `decision.rs` and
-/// `conduct.rs`.
+/// A connection to `mind.db`. More of its methods are beside the records that they store, as in `mutation.rs`.
 pub struct History {
-    pub(super) store: JsonStore,
+    pub(in crate::unattended) store: JsonStore,
 }
 
 impl History {

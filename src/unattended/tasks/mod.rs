@@ -2,6 +2,7 @@
 //! mutations. Start reading at `task.rs`, then `list.rs` and `history.rs`.
 
 pub mod attempt;
+mod change;
 mod checklist;
 pub mod chronicle;
 pub mod claims;
@@ -17,7 +18,9 @@ mod result_queries;
 pub mod similarity;
 pub mod split;
 pub mod standing_plan;
+mod suggestion;
 mod task;
+pub mod tool_use;
 pub mod unreviewed_patch;
 pub mod verification;
 pub mod wiki_index;

@@ -1,42 +1,22 @@
-//! Keeps the queue of mutations: changes to the task list or to a setting, which a model or a cycle may suggest and
-//! only the user can approve.
+//! Keeps the queue of mutations: lasting changes, which a model or a cycle may suggest and only the user can approve.
 
 use rusqlite::params;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{History, TaskDraft, TaskList};
+use super::History;
+pub use super::change::{Change, ChangeKind, Example};
 use crate::{
-    config::{SettingSpec, Settings},
+    config::Settings,
     error::{Code, Error, Result},
-    sys::{cancel::Cancel, clock::Time, id::Id, json_store::encode, redact, words},
+    sys::{cancel::Cancel, clock::Time, id::Id, json_store::encode, words},
+    unattended::{ontology::lifecycle, trust::Actor},
 };
 
 pub type MutationId = Id<'Q'>;
 
 const MAX_PENDING: usize = 100;
 const EXPIRY_DAYS: i64 = 14;
-
-/// The change that approving a mutation makes.
-#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-#[schemars(rename = "MutationChange")]
-pub enum Change {
-    Task {
-        task: TaskDraft,
-    },
-    Split {
-        /// The text that was split.
-        of: String,
-        /// The id of the task on the list that the parts replace.
-        replaces: Option<String>,
-        parts: Vec<TaskDraft>,
-    },
-    Setting {
-        key: String,
-        value: String,
-    },
-}
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -64,53 +44,9 @@ pub struct Mutation {
     pub decided_at: Option<Time>,
     /// The ids of the tasks that were added when the mutation was approved.
     pub tasks: Vec<String>,
-}
-
-impl Change {
-    /// Describes the change in one line. Credentials in the URLs of a setting's value are redacted.
-    pub fn summary(&self) -> String {
-        match self {
-            Self::Task { task } => format!("add a task: {}", task.title()),
-            Self::Split { of, parts, .. } => format!("split in {}: {}", parts.len(), words::first_line(of, 70)),
-            Self::Setting { key, value } => format!("set {key} to {}", words::ellipsize(&redact::urls(value), 70)),
-        }
-    }
-
-    /// Makes the change, and returns the ids of its tasks. Applying it again with the same `salt` changes nothing.
-    fn apply(&self, salt: &str, settings: &Settings, cancel: &Cancel) -> Result<Vec<String>> {
-        let (drafts, original) = match self {
-            Self::Setting { key, value } => {
-                settings.save(SettingSpec::named(key)?, Some(value), cancel)?;
-                return Ok(Vec::new());
-            }
-            Self::Task { task } => (std::slice::from_ref(task), None),
-            Self::Split { parts, replaces, of } => (parts.as_slice(), replaces.as_ref().map(|id| (id, of))),
-        };
-        TaskList::edit(settings, cancel, |task_list| {
-            if let Some((id, text)) = original {
-                remove_split_task(task_list, id, text, drafts)?;
-            }
-            let added = task_list.add(drafts, salt)?;
-            Ok(added.into_iter().map(|task| task.id).collect())
-        })
-    }
-}
-
-/// Removes the task that `parts` replace. Fails unless the task is still open and still has this `text`.
-fn remove_split_task(task_list: &mut TaskList, id: &str, text: &str, parts: &[TaskDraft]) -> Result<()> {
-    // An earlier approval may have been killed after it changed the list.
-    let has_all_parts = parts.iter().all(|part| task_list.tasks().any(|task| task.draft == *part));
-    if has_all_parts && task_list.get(id).is_none() {
-        return Ok(());
-    }
-
-    let is_unchanged = task_list.get(id).is_some_and(|task| !task.is_done && task.draft.text == text);
-    if !is_unchanged {
-        let message = format!("{id} has been changed, ticked or removed since it was split");
-        return Err(Error::new(Code::WrongState, message, "reject this split"));
-    }
-    task_list.remove(id);
-    Ok(())
+    /// How often the same change was suggested again.
+    #[serde(default)]
+    pub repeats: u32,
 }
 
 impl History {
@@ -126,7 +62,7 @@ impl History {
         found.map(|(_, mutation)| mutation).ok_or_else(unknown)
     }
 
-    /// Queues a mutation. If the same change is already pending, returns that mutation and adds nothing.
+    /// Queues a mutation. If the same change is already pending, counts the repeat and returns that mutation.
     pub fn propose(
         &self,
         change: Change,
@@ -136,8 +72,8 @@ impl History {
     ) -> Result<(MutationId, Mutation)> {
         self.store.in_transaction(|store| {
             let pending = self.mutations(true)?;
-            if let Some(same) = pending.iter().find(|(_, mutation)| mutation.change == change) {
-                return Ok(same.clone());
+            if let Some((id, _)) = pending.iter().find(|(_, mutation)| mutation.change.repeats(&change)) {
+                return Ok((*id, self.count_repeat(*id)?));
             }
             if pending.len() >= MAX_PENDING {
                 let message = format!("{MAX_PENDING} mutations await a person already");
@@ -151,10 +87,18 @@ impl History {
                 created_at: now,
                 decided_at: None,
                 tasks: Vec::new(),
+                repeats: 0,
             };
             let id = store.insert("INSERT INTO mutations (is_pending, record) VALUES (1, ?1)", [encode(&mutation)?])?;
             Ok((id, mutation))
         })
+    }
+
+    pub(super) fn count_repeat(&self, id: MutationId) -> Result<Mutation> {
+        let sql = "UPDATE mutations SET record = json_set(record, '$.repeats', coalesce(record ->> 'repeats', 0) + 1)
+                   WHERE id = ?1";
+        self.store.execute(sql, [id.0])?;
+        self.mutation(id)
     }
 
     /// Moves a pending mutation to the state that `decide` returns, in one transaction.
@@ -172,6 +116,10 @@ impl History {
             }
             mutation.state = decide(&mut mutation)?;
             mutation.decided_at = Some(now);
+            if let Change::Skill { entity, .. } | Change::Plan { entity, .. } = mutation.change {
+                let by = if mutation.state == State::Expired { Actor::Chime } else { Actor::Person };
+                lifecycle::decline_draft(entity, by, &format!("{id} is {}", mutation.state), self)?;
+            }
             store.execute(
                 "UPDATE mutations SET is_pending = 0, record = ?2 WHERE id = ?1",
                 params![id.0, encode(&mutation)?],
@@ -184,7 +132,7 @@ impl History {
     pub fn approve(&self, id: MutationId, settings: &Settings, cancel: &Cancel, now: Time) -> Result<Mutation> {
         let apply = |mutation: &mut Mutation| {
             let salt = format!("{id}/{}", mutation.created_at.format_millis());
-            mutation.tasks = mutation.change.apply(&salt, settings, cancel)?;
+            mutation.tasks = mutation.change.apply(id, &salt, self, settings, cancel)?;
             Ok(State::Approved)
         };
         self.decide(id, apply, now)

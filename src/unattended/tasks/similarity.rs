@@ -15,9 +15,13 @@ pub fn keywords(text: &str) -> HashSet<String> {
     terms.split_whitespace().filter(|word| !STOP_WORDS.contains(word)).map(str::to_owned).collect()
 }
 
-/// Returns whether two sets of keywords overlap enough, measured by their Jaccard index.
+/// Returns whether two sets of keywords overlap enough.
 pub fn are_similar(left: &HashSet<String>, right: &HashSet<String>) -> bool {
+    overlap(left, right) >= MIN_SHARED_FRACTION
+}
+
+/// Returns the Jaccard index of two sets of keywords, or 0 if both are empty.
+pub fn overlap(left: &HashSet<String>, right: &HashSet<String>) -> f64 {
     let shared = left.intersection(right).count();
-    let total = left.len() + right.len() - shared;
-    shared > 0 && shared as f64 >= MIN_SHARED_FRACTION * total as f64
+    shared as f64 / (left.len() + right.len() - shared).max(1) as f64
 }

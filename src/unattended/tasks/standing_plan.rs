@@ -7,8 +7,8 @@ use crate::{
 };
 
 const FILE_NAME: &str = "PLAN.md";
-const MAX_BYTES: usize = 64 << 10;
-const DEFAULT: &str = "# Plan
+pub const MAX_BYTES: usize = 64 << 10;
+pub const DEFAULT: &str = "# Plan
 
 These are the standing instructions of `chime run`. Every attempt is given them. Edit them as you like.
 

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use crate::agent::verdict::ReviewVerdict;
 use crate::fleet::checks::{GateOutcome, TestsReport};
 
 /// The checks of a patch. The fields are null or empty for anything else, and for a patch of a chime that kept none.
@@ -28,14 +29,6 @@ pub struct GateCheck {
     pub changed_files: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[schemars(rename = "WitnessVerdict")]
-pub enum ReviewVerdict {
-    Approve,
-    Reject,
-}
-
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct WitnessReview {
     pub backend: String,
@@ -44,5 +37,6 @@ pub struct WitnessReview {
     pub verdict: Option<ReviewVerdict>,
     /// The witness's last message.
     pub remarks: String,
+    /// The witness's session. It is empty for a peer, whose model has none here.
     pub session: String,
 }

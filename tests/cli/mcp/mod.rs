@@ -4,6 +4,7 @@ mod client;
 mod client_http;
 pub mod fixtures;
 mod official;
+mod peer_decisions;
 mod peers;
 mod serve;
 mod serve_http;

@@ -17,9 +17,10 @@ fn the_server_lists_the_general_toolset_with_its_schemas() {
     let commands = commands(&world);
     let is_served = |command: &&Value| {
         command["door"] == "secretary"
-            && command["tool"]
-                .as_str()
-                .is_some_and(|name| !name.starts_with("mcp_") && !["colima_clean", "colima_compact"].contains(&name))
+            && command["tool"].as_str().is_some_and(|name| {
+                !name.starts_with("mcp_")
+                    && !["colima_clean", "colima_compact", "peers_list", "peers_answer"].contains(&name)
+            })
     };
     let served: Vec<&Value> = commands.iter().filter(is_served).collect();
     assert_eq!(served.len(), all.as_array().unwrap().len());

@@ -193,6 +193,20 @@ pub fn mutations() -> Vec<Case> {
     cases.run("review reject", "Q3", 0);
     fake.json("mutations propose 'Find more' --research", 0);
     cases.run("review apply", "Q4", 0);
+    for capability in ["ontology list", "ontology audit", "ontology graph", "ontology learn", "engines list"] {
+        cases.run(capability, "", 0);
+    }
+    cases.run("ontology move", "E1 deprecated", 0);
+    cases.run("ontology show", "E1", 0);
+    cases.run("engines run", "reflection", 0);
+
+    fake.json(&format!("mcp add desk -- {} mcp serve --share-model", crate::world::CHIME), 0);
+    fake.then([say("Four."), say("Five.")]);
+    cases.run("peers ask", "desk 'Two and two?'", 0);
+    cases.run("peers answer", "'Two and three?'", 0);
+    cases.run("peers list", "", 0);
+    cases.run("peers report", "", 0);
+    cases.run("peers drill", "--timeout 1ms", 1);
     cases.run("briefing", "", 0);
     cases.finish()
 }

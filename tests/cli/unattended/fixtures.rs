@@ -94,3 +94,28 @@ pub fn count_entries(fake: &Fake, folder: &str) -> usize {
     let Ok(files) = fake.home.join(folder).read_dir() else { return 0 };
     files.flatten().filter(|file| !file.file_name().as_encoded_bytes().starts_with(b".")).count()
 }
+
+/// Runs chime with `--json` on the given day of 2027, counted from 1, and returns its report whatever its exit code.
+pub fn on_day(fake: &Fake, day: i64, line: &str) -> Value {
+    let start: jiff::Timestamp = "2026-12-31T12:00:00Z".parse().unwrap();
+    let now = start + jiff::SignedDuration::from_hours(24 * day);
+    let run = fake.shell(&format!("CHIME_NOW={now} chime {line} --json"));
+    serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{line}: {}", run.stderr))
+}
+
+/// Returns the state of the entity with this name.
+pub fn state_of(fake: &Fake, name: &str) -> Value {
+    fake.json(&format!("ontology show {name}"), 0)["state"].clone()
+}
+
+/// Returns a reply that ends with this block of JSON.
+pub fn with_block(prose: &str, block: Value) -> Step {
+    say(&format!("{prose}\n\n```json\n{block:#}\n```"))
+}
+
+/// Runs a cycle in which this many research tasks succeed. `successful_model` must be the fallback.
+pub fn do_research(fake: &Fake, day: i64, tasks: usize) -> Value {
+    let lines = (0..tasks).map(|number| format!("- [ ] Find out thing {day} {number} (research)\n"));
+    fake.write(INBOX, lines.collect::<String>());
+    on_day(fake, day, "run --max-cost off")
+}

@@ -3,10 +3,13 @@
 mod briefing;
 mod cycles;
 mod drift;
+mod engines;
 mod escalation;
-mod fixtures;
+pub mod fixtures;
 mod kills;
+mod learning;
 mod mutations;
+mod ontology;
 mod outages;
 mod pairwise;
 mod proposals;

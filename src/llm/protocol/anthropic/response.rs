@@ -212,7 +212,7 @@ impl Decoder for ReplyDecoder {
             }
             native_blocks.push(Value::from(block.fields));
         }
-        reply.native = Some(native_blocks.into());
+        reply.native = Some(Value::from(native_blocks).into());
 
         let stop = match self.stop_info.stop_reason.as_deref() {
             Some("max_tokens" | "model_context_window_exceeded") => FinishReason::Truncated,

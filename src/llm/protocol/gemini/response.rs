@@ -149,7 +149,7 @@ impl Decoder for ReplyDecoder {
             (None, Some(reason)) => interpret_finish_reason(&reason, usage)?,
             (None, None) => return Err(ended_early()),
         };
-        self.reply.native = serde_json::to_value(&self.parts).ok();
+        self.reply.native = serde_json::to_value(&self.parts).ok().map(Into::into);
         Ok(DecodedReply { reply: self.reply, finish_reason: stop, billed_usd: None })
     }
 }

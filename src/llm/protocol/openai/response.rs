@@ -254,7 +254,7 @@ impl Decoder for ReplyDecoder {
             }
             _ => FinishReason::Done,
         };
-        self.reply.native = serde_json::to_value(&self.native).ok();
+        self.reply.native = serde_json::to_value(&self.native).ok().map(Into::into);
         Ok(DecodedReply { reply: self.reply, finish_reason: stop, billed_usd: self.billed_usd })
     }
 }

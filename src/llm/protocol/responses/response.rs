@@ -240,7 +240,7 @@ impl Decoder for ReplyDecoder {
             return Err(Failure::from_reply(FailureKind::UnusableReply, "a tool call was never finished", usage));
         }
         // If the last message never finished, the items lack its text.
-        reply.native = (can_replay && !self.is_in_message).then(|| items.into());
+        reply.native = (can_replay && !self.is_in_message).then(|| Value::from(items).into());
         Ok(DecodedReply { reply, finish_reason, billed_usd: None })
     }
 }

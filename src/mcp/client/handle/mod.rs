@@ -1,10 +1,13 @@
 //! Gives commands their only way to reach a server, so that every use updates the journal and checks permissions.
 
+mod peer;
+
 use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use serde_json::json;
 
+pub use self::peer::PeerStatus;
 use super::{
     Change, ConnectionPool, Journal, Server, Servers, Summary, Tool, ToolResult, Trust,
     connection::{CallOutcome, Connection},
@@ -41,6 +44,8 @@ pub struct ServerHandle<'a> {
     connection: Arc<Mutex<Connection>>,
     /// The tools as last listed, or `None` before the first list.
     tools: Option<Vec<Tool>>,
+    /// The status of a server that is a chime, once it has been asked.
+    peer: Option<PeerStatus>,
     timeout: Duration,
     cx: &'a Context<'a>,
 }
@@ -49,6 +54,7 @@ impl<'a> ServerHandle<'a> {
     /// Finds the server `name`, and checks that the caller may use it. The server does not start until it is needed.
     pub fn open(name: &str, timeout_args: TimeoutArgs, cx: &'a Context) -> Result<Self> {
         cx.authorize(Action::StartPeer, "use another server", "chime mcp call")?;
+        cx.state.get::<ConnectionPool>().require_server(name)?;
         let server = servers_in(cx).find(name)?;
         for warning in server.warnings() {
             cx.events.warn(&warning);
@@ -65,7 +71,7 @@ impl<'a> ServerHandle<'a> {
             None => cx.settings.get(&MCP_TIMEOUT)?,
         };
         let connection = cx.state.get::<ConnectionPool>().connection(&server, cx.settings)?;
-        Ok(Self { server, trust, connection, tools: None, timeout, cx })
+        Ok(Self { server, trust, connection, tools: None, peer: None, timeout, cx })
     }
 
     pub fn protocol_version(&self) -> Option<&'static str> {
@@ -83,10 +89,12 @@ impl<'a> ServerHandle<'a> {
 
     /// Lists the tools again, records them in the journal, and returns how they have changed.
     pub fn refresh(&mut self) -> Result<Vec<Change>> {
-        let tools = self.connection.lock().list_tools(self.cx.control(self.timeout))?;
+        let mut tools = self.connection.lock().list_tools(self.cx.control(self.timeout))?;
         let journal = Journal::of(&self.server, self.cx.settings)?;
         let (trust, changes) = journal.record_tools(&tools, Time::now()?, self.cx.cancel)?;
         self.trust = require_trusted(trust, &self.server)?;
+        let pool = self.cx.state.get::<ConnectionPool>();
+        tools.retain(|tool| !pool.withholds(&self.server.name, &tool.name));
         self.tools = Some(tools);
         Ok(changes)
     }
@@ -134,6 +142,7 @@ impl<'a> ServerHandle<'a> {
         let mut may_resend = true;
         loop {
             let tool = self.tool(name)?;
+            self.require_peer_allows(name)?;
             let current = Some((tool.definition.clone(), self.trust));
             if authorized_for != current {
                 self.authorize_call(name, arguments)?;

@@ -1,0 +1,36 @@
+//! The `chime ontology` commands, which show and change the states of what `chime run` works with.
+
+pub mod audit;
+pub mod change;
+pub mod graph;
+pub mod learn;
+pub mod list;
+pub mod show;
+
+use crate::{
+    capability::{Action, Context, Line, Styled},
+    error::Result,
+    project::git,
+    unattended::{
+        ontology::{State, inventory},
+        tasks::History,
+    },
+    workspace::permissions,
+};
+
+/// Opens the ontology, after entering what is installed now. That includes the skills of the current repository.
+fn open(cx: &Context) -> Result<History> {
+    cx.authorize(Action::Search, "read the ontology", "chime ontology")?;
+    let history = History::create(cx.settings)?;
+    let project = Some(permissions::own_project_root(cx)?).filter(|root| git::is_repository(root));
+    inventory::refresh(project.as_deref(), &history, cx)?;
+    Ok(history)
+}
+
+fn styled_state(state: State) -> Line {
+    match state {
+        State::New | State::Experimental | State::Candidate => state.to_string().warn(),
+        State::Stable => state.to_string().good(),
+        State::Deprecated | State::Archived | State::Killed => state.to_string().faint(),
+    }
+}
