@@ -85,9 +85,13 @@ impl HeadClone {
         Ok(TestsReport::compare("", Some(&self.run), &self.run_tests(cx)?, &change).has_new_failure())
     }
 
-    /// Returns whether the tests started on HEAD, and ended in time.
-    pub fn has_results(&self) -> bool {
-        self.run.has_started() && self.run.outcome != GateOutcome::Timeout
+    /// Returns whether the run on HEAD can be compared with `run`. If all of its tests fail and some in `run` pass, the
+    /// clone probably lacks an ignored file.
+    pub fn is_comparable_to(&self, run: &TestRun) -> bool {
+        let fails_entirely =
+            self.run.outcome == GateOutcome::Fail && self.run.why_none_ran.is_none() && self.run.total().passed == 0;
+        let lacks_something = fails_entirely && run.outcome != GateOutcome::Pass && run.total().passed > 0;
+        self.run.has_started() && self.run.outcome != GateOutcome::Timeout && !lacks_something
     }
 
     fn tree_with(&self, files: &[&Path], cx: &Context) -> Result<(String, ChangedText)> {

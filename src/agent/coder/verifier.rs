@@ -22,9 +22,11 @@ use crate::{
         git::{Git, isolated},
         toolchain::{Package, gate::Purpose},
     },
-    sys::text,
+    sys::{text, words::list_up_to},
     workspace::snapshot::Recorder,
 };
+
+const COUNTS_ALL: &str = "That counts all that is not committed.";
 
 /// The commands that judge a session's changes. They are chosen before any edit, so that the model cannot change them.
 pub struct Verifier {
@@ -35,7 +37,9 @@ pub struct Verifier {
     baseline: Mutex<Option<TestRun>>,
     /// The clone in which HEAD's code is tested, once that has been needed.
     head: Mutex<Option<HeadClone>>,
-    /// Whether the project had uncommitted changes before the first turn, so that the baseline is not of HEAD.
+    /// The commit that was HEAD when the baseline was taken.
+    baseline_commit: Option<String>,
+    /// Whether the project had uncommitted changes then, so that the baseline is not of HEAD.
     was_dirty: bool,
 }
 
@@ -77,23 +81,25 @@ impl Verifier {
             tests,
             baseline: Mutex::default(),
             head: Mutex::default(),
+            baseline_commit: None,
             was_dirty: false,
         })
     }
 
-    /// Runs the tests once before the model changes anything, so that it is not blamed for those that fail already.
+    /// Runs the tests before the model changes anything, so that it is not blamed for those that fail already. They run
+    /// again only after a commit, which may have brought failures of its own.
     pub fn take_baseline(&mut self, rights: &Rights, cx: &Context) -> Result<()> {
-        let is_needed = self.baseline.get_mut().is_none() && rights.mode() != Mode::Plan;
-        let Some(tests) = self.tests.as_ref().filter(|_| is_needed) else { return Ok(()) };
+        let Some(tests) = self.tests.as_ref().filter(|_| rights.mode() != Mode::Plan) else { return Ok(()) };
+        let (commit, files) = self.uncommitted(rights, cx)?.unzip();
+        if self.baseline.get_mut().is_some() && commit == self.baseline_commit {
+            return Ok(());
+        }
         cx.events.inform(&format!("running {} before any change", tests.command_line()));
-        self.was_dirty = self.uncommitted(rights, cx)?.is_some_and(|(_, files)| !files.is_empty());
+        self.baseline_commit = commit;
+        self.was_dirty = files.is_some_and(|files| !files.is_empty());
         let run = self.run_tests(tests, rights, cx)?;
         if let (None, false, Some(reason)) = (&self.gate, run.has_started(), &run.why_none_ran) {
-            let message = format!(
-                "{} has no gate to verify with; `{}` was tried, and {reason}",
-                self.project.name,
-                tests.command_line()
-            );
+            let message = format!("{} has no gate, and no tests to verify with, as {reason}", self.project.name);
             return Err(Error::new(
                 Code::NothingToCheck,
                 message,
@@ -150,8 +156,9 @@ impl Verifier {
         rights: &Rights,
         cx: &Context,
     ) -> Result<()> {
-        let may_hide_failure = self.was_dirty && report.result != TestsResult::Passed;
-        let has_changed_tests = changed_files(cx).iter().any(|file| is_test_file(file.as_ref()));
+        let changed = changed_files(cx);
+        let has_changed_tests = changed.iter().any(|file| is_test_file(file.as_ref()));
+        let may_hide_failure = self.was_dirty && (report.result != TestsResult::Passed || has_changed_tests);
         if !may_hide_failure && !has_changed_tests {
             return Ok(());
         }
@@ -172,21 +179,27 @@ impl Verifier {
                 slot.insert(HeadClone::create(tests, rights, cx)?)
             }
         };
-        if !head.has_results() {
-            cx.events.warn("the tests cannot start in a clone of HEAD, or do not end there in time");
+        if !head.is_comparable_to(run) {
+            report.summary += " They were not compared with HEAD, as they do not run in a clone of it.";
             return Ok(());
         }
 
         if may_hide_failure {
             let against_head = head.compare(&tests.command_line(), run, &files, cx)?;
             if against_head.result == TestsResult::Failed {
-                let summary = format!("{} That counts all that is not committed.", against_head.summary);
-                *report = TestsReport { summary, ..against_head };
+                *report = TestsReport { summary: format!("{} {COUNTS_ALL}", against_head.summary), ..against_head };
                 return Ok(());
+            }
+            if against_head.removed.len() > report.removed.len() {
+                report.summary += &format!(" Gone or skipped since HEAD: {}.", list_up_to(5, &against_head.removed));
+                report.removed = against_head.removed;
             }
         }
         if tries_new_tests && let Some(fails) = head.fails_with(&test_files, cx)? {
             report.set_fails_without_change(fails);
+            if self.was_dirty || files.len() > changed.len() {
+                report.summary += &format!(" {COUNTS_ALL}");
+            }
         }
         Ok(())
     }

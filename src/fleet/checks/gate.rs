@@ -83,7 +83,8 @@ impl Gate {
             None => word.clone(),
         };
         let dir = path_in_clone(&self.dir).unwrap_or_else(|| self.dir.clone());
-        Self { command: self.command.iter().map(relocate_word).collect(), dir, ..self.clone() }
+        let steps = self.steps.iter().map(|step| step.relocated(original, clone)).collect();
+        Self { command: self.command.iter().map(relocate_word).collect(), dir, steps, ..self.clone() }
     }
 
     /// Returns the project's command for `purpose`, chosen as `find` chooses the gate.

@@ -1,11 +1,11 @@
 //! Makes the common test runners name each test, and reads each test's result from their output.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{collections::BTreeMap, path::Path, sync::LazyLock};
 
 use regex::Regex;
 
 use super::{Gate, GateOutcome, GateRun};
-use crate::sys::pattern::regex;
+use crate::sys::{pattern::regex, shell};
 
 /// Makes pytest list its results, whatever script starts it.
 pub const TEST_VARIABLES: [(&str, &str); 1] = [("PYTEST_ADDOPTS", "-rpfE --continue-on-collection-errors")];
@@ -23,7 +23,7 @@ static RESULT_LINES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         r"^FAIL\s+(?<name>\S+) \[(?:build|setup) failed\]$",
         r"^\s*FAIL\s+(?<name>\S+\.[cm]?[jt]sx?)(?: [\[(].*)?$",
         // pytest.
-        r"^(?:(?<pass>PASSED)|FAILED|ERROR) (?<name>\S+\.py(?:::.+?)?)(?: - .*)?$",
+        r"^(?:(?<pass>PASSED)|FAILED|ERROR) (?<name>\S.*?\.py::[^\[]+?(?:\[.*?\])?|\S+\.py)(?: - .*)?$",
         // Python's unittest. A failure is taken from its recap, as a test that prints breaks its own line.
         r"^(?<name>\S.*?) \.\.\. (?<pass>ok)$",
         r"^(?:FAIL|ERROR): (?<name>\S+ \([\w.]+\))",
@@ -134,6 +134,12 @@ fn results_by_name(output: &str) -> BTreeMap<String, Counts> {
 impl Gate {
     /// Returns this test command with the flag that makes its runner run and name every test.
     pub fn naming_each_test(&self) -> Self {
+        if !self.steps.is_empty() {
+            return Self {
+                command: ["sh", "-c", &self.script_for_every_step()].map(String::from).into(),
+                ..self.clone()
+            };
+        }
         let mut command = self.command.clone();
         let words: Vec<&str> = self.command.iter().map(String::as_str).collect();
         let flag = match words[..] {
@@ -150,6 +156,18 @@ impl Gate {
         }
         Self { command, ..self.clone() }
     }
+
+    /// Returns a script that goes on after a step has failed, so that an old failure in one package hides no other.
+    fn script_for_every_step(&self) -> String {
+        let mut script = "status=0".to_owned();
+        for step in &self.steps {
+            let folder = shell::quote(Path::new(".").join(step.dir.strip_prefix(&self.dir).unwrap_or(&step.dir)));
+            let command = shell::join(&step.naming_each_test().command);
+            // The heading has the form of npm's, which ends the recap of the runner before it.
+            script += &format!("; echo '>' {folder}; (cd {folder} && {command}) || status=$?");
+        }
+        script + "; exit $status"
+    }
 }
 
 #[cfg(test)]
@@ -162,6 +180,7 @@ mod tests {
             "test src/a.rs - good (line 3) ... ok\ntest bad ... FAILED\ntest off ... ignored\ntest result: FAILED. 1 passed",
             "=== RUN   good\n--- PASS: good (0.00s)\n    --- FAIL: bad (0.01s)\n--- SKIP: off (0.00s)\nFAIL\tpkg\t0.1s",
             "PASSED t.py::good[a b]\nFAILED t.py::bad - assert 1 - 2\n1 failed, 1 passed",
+            "PASSED t u.py::good\nFAILED t u.py::bad[a - b] - assert x[1] - 2",
             "good (t.T.good) ... ok\nbad (t.T.bad) ... FAIL\noff (t.T.off) ... skipped 'no'\nFAIL: bad (t.T.bad)",
             "--- PASS: good (0.00s)\nFAIL\tpkg/bad [build failed]",
             "  ✓ good (3 ms)\nFAIL src/bad.test.js\n✖ 3 problems (0 errors, 3 warnings)",

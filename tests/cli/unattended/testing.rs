@@ -103,6 +103,8 @@ fn code_with_verify_compares_with_head_and_tries_new_tests_there() {
     fake.run_script("app", "put calc.py 'def double(x): return x'");
     fake.then([say("Done"), say("I give up")]);
     assert_eq!(fake.json("-C app code task --verify", 1)["tests"]["broken"].as_array().unwrap().len(), 1);
+    fake.then([message(&[shell(&format!("rm test_double.py; {}", add_test("other", "True")))]), say("Done")]);
+    assert_eq!(fake.json("-C app code task --verify", 0)["tests"]["removed"].as_array().unwrap().len(), 1);
 
     for (change, fails) in
         [(add_half("x // 2"), true), (format!("echo >> calc.py; {}", add_test("idle", "True")), false)]
@@ -155,4 +157,16 @@ fn inferred_tests_run_in_the_checkouts_venv() {
     );
     let task = propose(&fake, "Make a file", "echo x > x");
     assert_eq!(task["tests"]["passed"], 1, "{task:#}");
+}
+
+#[test]
+#[ignore = "needs bubblewrap and npm"]
+fn an_old_failure_in_one_package_does_not_hide_a_new_one_in_the_next() {
+    let fake = project(
+        r#"start; for dir in api web; do put $dir/package.json '{"scripts": {"test": "sh run.sh"}}'; done
+          put api/run.sh 'echo ok 1 a; echo not ok 2 old; exit 1'; put web/run.sh 'echo ok 1 page'
+          put .chime.json '{"check": ["true"]}'; save"#,
+    );
+    fake.then([message(&[shell("echo 'echo not ok 1 page; exit 1' > web/run.sh")]), say("Done"), say("I give up")]);
+    assert_eq!(fake.json("-C app code task --verify", 1)["tests"]["broken"], json!(["page"]));
 }
