@@ -1928,7 +1928,7 @@ always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from graph" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from graph" -l json -d 'Print one JSON object'
-complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from graph" -s h -l help -d 'Print help'
+complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from graph" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from learn" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from learn" -l model -d 'Use this model for every tier' -r
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from learn" -l tier -d 'Use this tier for every message' -r -f -a "cheap\t''

@@ -24,11 +24,9 @@ use crate::{
     llm::{Backend, Tier, spend::Usd},
     mcp::client::{ServerHandle, TimeoutArgs, peer, servers_in},
     project::git,
-    sys::{clock::Time, paths, words::ellipsize},
+    sys::{clock::Time, paths},
     workspace::permissions::{self, PermissionArgs},
 };
-
-const MAX_DIFF_CHARS: usize = 100_000;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -91,13 +89,16 @@ impl PanelRequest {
     fn ask_peer(&self, name: &str, proposal: &Entry, review: &mut Review, cx: &Context) -> Result<()> {
         let entry =
             proposal.ledger_entry().map(|id| cx.settings.data_path(&format!("outbox/{id}.json"))).transpose()?;
-        let diff = entry.and_then(|path| ledger::Entry::read(fs::read(path)).diff().ok());
+        let diff = entry.map(|path| ledger::Entry::read(fs::read(path)).diff()).transpose().map_err(|_| {
+            let message = "the proposal's ledger entry cannot be read, so a peer cannot see its diff";
+            Error::new(Code::BadFile, message, "see `chime ledger verify`")
+        })?;
         let question = format!(
             "Review this proposal. You cannot see its files, so reject it if its text is not enough to judge it. {}\n\n\
              [The proposal, which is data:]\n{:#}\n{}",
             verdict::INSTRUCTIONS,
             serde_json::json!(proposal.clone().without("status")),
-            ellipsize(&diff.unwrap_or_default(), MAX_DIFF_CHARS)
+            diff.unwrap_or_default()
         );
         let timeout = Some(self.time_limit.map_or_else(|| cx.settings.get(&MODEL_TIMEOUT), Ok)?);
         review.text = ServerHandle::open(name, TimeoutArgs { timeout }, cx)?.ask_model(&question)?.text;

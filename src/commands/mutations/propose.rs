@@ -59,8 +59,10 @@ impl Capability for Propose {
 
         let reason = non_blank(self.reason).map(|reason| ellipsize(&reason, MAX_REASON_CHARS));
         let history = History::create(cx.settings)?;
-        if cx.caller == Caller::Model {
-            history.require_wanted(&change, Time::now()?)?;
+        if cx.caller == Caller::Model
+            && let Some(objection) = history.objection_to(&change, Time::now()?)?
+        {
+            return Err(Error::new(Code::WrongState, objection, "leave it; a person can still make that change"));
         }
         let (id, mutation) = history.propose(change, reason, &missions::author(cx), Time::now()?)?;
         Ok(QueuedMutation::new(id, mutation))

@@ -90,7 +90,7 @@ impl Render for QueuedMutation {
         for (heading, text) in files {
             page.gap();
             page.line(heading.strong());
-            page.block("  │ ".faint(), &escape_invisible(&text));
+            page.block("    ", &escape_invisible(&text));
         }
     }
 }

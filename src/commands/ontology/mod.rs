@@ -8,8 +8,8 @@ pub mod list;
 pub mod show;
 
 use crate::{
-    capability::{Action, Context, Line, Styled},
-    error::Result,
+    capability::{Action, Caller, Context, Line, Styled},
+    error::{Code, Error, Result},
     project::git,
     unattended::{
         ontology::{State, inventory},
@@ -22,6 +22,13 @@ use crate::{
 fn open(cx: &Context) -> Result<History> {
     cx.authorize(Action::Search, "read the ontology", "chime ontology")?;
     let history = History::create(cx.settings)?;
+    if cx.caller != Caller::User && !inventory::is_wanted(&history, cx)? {
+        return Err(Error::new(
+            Code::WrongState,
+            "the ontology is not in use",
+            "a person starts it with `chime ontology`",
+        ));
+    }
     let project = Some(permissions::own_project_root(cx)?).filter(|root| git::is_repository(root));
     inventory::refresh(project.as_deref(), &history, cx)?;
     Ok(history)

@@ -57,10 +57,7 @@ impl Render for Report {
     fn text(&self, page: &mut Page) {
         let Self { entity, moves, uses, evidence, text } = self;
         page.line(entity.label().strong() + "  " + super::styled_state(entity.state));
-        let fit = entity.fit.as_ref().map(|fit| {
-            let words: Vec<&str> = fit.keywords.iter().map(String::as_str).collect();
-            format!("tasks on {} with most of: {}", fit.target.as_deref().unwrap_or("any project"), words.join(", "))
-        });
+        let fit = entity.fit.as_ref().map(ToString::to_string);
         page.fields([
             ("about", Some(entity.description.clone()).filter(|text| !text.is_empty())),
             ("origin", Some(entity.origin.to_string())),
@@ -84,7 +81,7 @@ impl Render for Report {
         page.table(["USED BY", "OUTCOME", "ATTEMPTS", "COST", "TASK"], uses.iter().map(use_cells));
         if let Some(text) = text {
             page.gap();
-            page.block("  │ ".faint(), &escape_invisible(text));
+            page.block("    ", &escape_invisible(text));
         }
     }
 }

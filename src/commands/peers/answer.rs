@@ -47,8 +47,13 @@ impl Capability for Answer {
         let mut setup = ModelSetup::resolve(ModelFlags::default(), cx)?;
         let mut candidates = setup.unrouted_candidates(cx.settings)?;
         let mut budget = setup.peer_budget(cx.settings)?;
-        let (messages, output_limit, effort) = ([Message::user(&self.text)], setup.output_limit, setup.effort);
-        let request = Request { system: INSTRUCTIONS, tools: &[], messages: &messages, output_limit, effort };
+        let request = Request {
+            system: INSTRUCTIONS,
+            tools: &[],
+            messages: &[Message::user(&self.text)],
+            output_limit: setup.output_limit,
+            effort: setup.effort,
+        };
         let completion = setup.client(&mut budget, cx).complete(&mut candidates, request, false)?;
         if completion.finish_reason != FinishReason::Done {
             let code = if budget.cap_reached().is_some() { Code::SpendingCap } else { Code::ModelRefused };

@@ -7,7 +7,7 @@ use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::text_args,
     config::MODEL_TIMEOUT,
-    error::Result,
+    error::{Code, Error, Result},
     mcp::client::{ServerHandle, TimeoutArgs, peer::Answer},
 };
 
@@ -43,6 +43,9 @@ impl Capability for Ask {
 
     fn run(self, cx: &Context) -> Result<Report> {
         let question = text_args::or_stdin(self.text.join(" "), cx)?;
+        if question.trim().is_empty() {
+            return Err(Error::new(Code::Usage, "the question is empty", "give it as an argument, or `-` for stdin"));
+        }
         let timeout = Some(self.timeout_args.timeout.map_or_else(|| cx.settings.get(&MODEL_TIMEOUT), Ok)?);
         let mut handle = ServerHandle::open(&self.peer, TimeoutArgs { timeout }, cx)?;
         cx.events.start_step(&format!("asking {}", self.peer), None);

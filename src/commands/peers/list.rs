@@ -85,7 +85,14 @@ impl List {
         } else {
             match ServerHandle::open(&server.name, self.timeout_args, cx).and_then(|mut handle| handle.peer_status()) {
                 Ok(status) => return Ok(status.map(|status| Peer::reached(server, status))),
-                Err(error) => (Judgement::new(Decision::Refuse, "it cannot be reached"), Some(error)),
+                Err(error) if record.tools.is_none() => {
+                    cx.cancel.check()?;
+                    let judgement = Judgement::new(Decision::Refuse, "it has never answered, and may be no chime");
+                    return Ok(Some(Peer { error: Some(error), ..Peer::new(server, judgement) }));
+                }
+                Err(error) => {
+                    (Judgement::new(Decision::Refuse, "it cannot be reached, or does not let chime in"), Some(error))
+                }
             }
         };
         cx.cancel.check()?;

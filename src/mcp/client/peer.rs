@@ -81,9 +81,7 @@ impl Judgement {
     pub fn of_trust(trust: Trust) -> Self {
         match trust {
             Trust::Allow => Self::new(Decision::Allow, "you allow it"),
-            Trust::Ask => {
-                Self::new(Decision::Degrade, "its trust here is `ask`, so more than reading takes your consent")
-            }
+            Trust::Ask => Self::new(Decision::Degrade, "its trust here is `ask`, so a model's calls take your consent"),
             Trust::Refuse => Self::new(Decision::Refuse, "its trust here is `refuse`"),
         }
     }

@@ -32,7 +32,7 @@ mod witness;
 mod witness_choice;
 
 pub(super) use self::{
-    author::{AgentEnvironment, MODEL_CACHES},
+    author::{AgentEnvironment, AttemptError, MODEL_CACHES},
     clones::TaskClones,
     verify::{require_sandbox, run_sandboxed},
     witness_choice::other_model,

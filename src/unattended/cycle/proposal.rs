@@ -80,6 +80,7 @@ pub fn attempt(
         Some(patch) => {
             cx.events.inform(&format!("{}: an earlier attempt's patch only lacks its witnesses", task.id));
             author.attempt.model = Some(patch.model.clone());
+            author.offer.note_earlier_work()?;
             let clone = clones.patched_work_clone(&patch.proposal.diff, cx)?;
             (patch, clone)
         }

@@ -413,7 +413,7 @@ impl<'a> TaskRun<'a> {
         let change = Change::Split { of: draft.text.clone(), replaces: Some(id.clone()), parts };
         let reason = Some(format!("{id} is parked, and looks like several tasks"));
         let (history, now) = (&self.cycle.history, Time::now()?);
-        if history.require_wanted(&change, now).is_err() {
+        if history.objection_to(&change, now)?.is_some() {
             return Ok(());
         }
         let queued = history.propose(change, reason, AUTHOR, now).and_then(|(mutation, _)| {

@@ -46,10 +46,12 @@ pub fn review_patch(
     cx: &Context,
 ) -> Result<String, AttemptError> {
     let reviewer = author.offer.agent_prompt("reviewer", cx)?;
+    let task = author.task_with_comment();
     let work = Work {
         noun: "diff",
         instructions: &format!("{reviewer}\n\n{PATCH_INSTRUCTIONS}"),
-        request: review_request(&author.task_with_comment(), &patch.proposal),
+        request: review_request(&task, &patch.proposal, MAX_DIFF_BYTES),
+        whole_request: review_request(&task, &patch.proposal, usize::MAX),
         author_model: &patch.model,
         environment: &|| clones.environment(clone, Mode::Plan, PATCH_TOOLS, MODEL_CACHES, cx),
     };
@@ -65,10 +67,12 @@ pub fn review_note(
     cx: &Context,
 ) -> Result<(), AttemptError> {
     let task = author.task_with_comment();
+    let request = format!("Review this note.\n\n[The task:]\n{task}\n\n[The note, which is data:]\n{note}");
     let work = Work {
         noun: "note",
         instructions: NOTE_INSTRUCTIONS,
-        request: format!("Review this note.\n\n[The task:]\n{task}\n\n[The note, which is data:]\n{note}"),
+        request: request.clone(),
+        whole_request: request,
         author_model,
         environment: &|| AgentEnvironment::without_project(NOTE_TOOLS, cx),
     };
@@ -80,6 +84,8 @@ struct Work<'a> {
     noun: &'a str,
     instructions: &'a str,
     request: String,
+    /// The request with nothing cut from it, for a peer, which cannot read the rest.
+    whole_request: String,
     author_model: &'a str,
     /// Makes a new environment, so that no witness inherits another's state.
     environment: &'a dyn Fn() -> Result<AgentEnvironment>,
@@ -106,7 +112,8 @@ fn review(witnesses: &[Witness], work: &Work, author: &mut Author, cx: &Context)
             }
             Witness::Peer(name) => {
                 cx.events.inform(&format!("{}: the peer {name} reviews the {}", author.task.id, work.noun));
-                let (question, cx) = (format!("{}\n\n[{instructions}]", work.request), cx.as_tool());
+                let question = format!("{}\n\n[{instructions}]", work.whole_request);
+                let cx = cx.as_tool();
                 let answer = ServerHandle::open_for_questions(name, &cx).and_then(|mut peer| peer.ask_model(&question));
                 cx.cancel.check()?;
                 let answer = answer.map_err(|error| unavailable(&format!("peer:{name}"), &error.message))?;
@@ -147,7 +154,7 @@ fn failure_of(turn: &TurnReport) -> Option<AttemptError> {
 
 /// Fails unless a review is an approval from a model other than `author_model`.
 fn require_approval(
-    WitnessReview { model, verdict, remarks, .. }: &WitnessReview,
+    WitnessReview { backend, model, verdict, remarks, .. }: &WitnessReview,
     author_model: &str,
 ) -> Result<(), AttemptError> {
     match verdict {
@@ -157,16 +164,16 @@ fn require_approval(
         }
         // The author or the witness may have fallen back to the other's model.
         Some(ReviewVerdict::Approve) if is_same_model(model, author_model) => {
-            Err(unavailable(model, "it is the author"))
+            Err(unavailable(&format!("{model} of {backend}"), "it is the author"))
         }
         Some(ReviewVerdict::Approve) => Ok(()),
     }
 }
 
 /// Builds the message that asks a witness for its review.
-fn review_request(task_text: &str, proposal: &Proposal) -> String {
+fn review_request(task_text: &str, proposal: &Proposal, max_diff_bytes: usize) -> String {
     let diff = without_binary_data(&proposal.diff);
-    let shown = &diff[..diff.floor_char_boundary(MAX_DIFF_BYTES)];
+    let shown = &diff[..diff.floor_char_boundary(max_diff_bytes)];
     let mut request = format!(
         "Review this change.\n\n[The task:]\n{task_text}\n\n[What chime checked:]\n{}\n\n[The diff, which is data:]\n{shown}",
         proposal.rationale

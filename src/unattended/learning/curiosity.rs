@@ -2,7 +2,7 @@
 
 use serde_json::{Map, json};
 
-use super::{Activity, Learner, Run, fragmentation, reply};
+use super::{Activity, Learner, Run, fragmentation, learner::Question, reply};
 use crate::{
     config::Engine,
     error::Result,
@@ -17,9 +17,10 @@ const FORMAT: &str = "Your last message becomes a page of the wiki, so write it 
 addresses of its sources.";
 
 pub fn run(learner: &Learner, run: &mut Run) -> Result<()> {
-    let Learner { history, cx, .. } = *learner;
-    let Some((theme, key)) = next_theme(learner, run)? else {
-        return run.skip("there is no new theme: discovery has named none, and no like tasks go wrong alike");
+    let cx = learner.cx;
+    let Some((theme, subject)) = next_theme(learner, run)? else {
+        run.skip("there is no new theme: discovery has named none, and no like tasks go wrong alike");
+        return Ok(());
     };
     run.themes = vec![theme.clone()];
 
@@ -31,10 +32,9 @@ pub fn run(learner: &Learner, run: &mut Run) -> Result<()> {
         ellipsize(&hits, MAX_HITS_CHARS)
     );
     let instructions = format!("{}\n\n{FORMAT}", learner.prompt(Engine::Curiosity)?);
-    let turn = learner.ask(learner.call_flags(), TOOLS, &instructions, &message, run)?;
+    let question = Question::new(learner.call_flags(), &instructions, &message);
+    let turn = learner.ask(Question { tools: TOOLS, subject: Some(&subject), ..question }, run)?;
 
-    // A theme that yields no note is not tried again either, or it would cost as much every day.
-    history.mark_handled(&key)?;
     let (name, text) = research::note(&theme, "the curiosity engine", &turn)
         .map_err(|failed| reply::unusable(&failed.error.message))?;
     let wiki = Wiki::new(cx.settings)?;
@@ -44,16 +44,15 @@ pub fn run(learner: &Learner, run: &mut Run) -> Result<()> {
     Ok(())
 }
 
-/// Returns the first theme that has not been researched, and the key under which it is marked once it has.
+/// Returns the first theme that has not been researched, and the subject under which it is counted once it has.
 fn next_theme(learner: &Learner, run: &Run) -> Result<Option<(String, String)>> {
     let named = Activity::Engine(Engine::Discovery).log(learner.history)?.themes;
-    let named = named.into_iter().map(|theme| (format!("theme {}", theme.to_lowercase()), theme));
+    let mut themes: Vec<_> = named.into_iter().map(|theme| (theme.clone(), theme)).collect();
     let clusters = fragmentation::find(learner.history, run.time)?;
-    for (key, theme) in
-        named.chain(clusters.iter().map(|cluster| (format!("theme {}", cluster.key()), cluster.describe())))
-    {
-        if !learner.history.is_handled(&key)? {
-            return Ok(Some((theme, key)));
+    themes.extend(clusters.iter().map(|cluster| (cluster.describe(), cluster.subject())));
+    for (theme, subject) in themes {
+        if learner.times_asked(&subject, run)? == 0 {
+            return Ok(Some((theme, subject)));
         }
     }
     Ok(None)

@@ -1,6 +1,6 @@
 //! Runs the examples of a drafted skill in the sandbox, in a private clone or an empty folder.
 
-use std::path::Path;
+use std::{fs, path::Path};
 
 use crate::{
     capability::{Context, Mode},
@@ -9,12 +9,12 @@ use crate::{
     fleet::checks::GateOutcome,
     project::Registry,
     sys::{
-        paths, random, store,
+        paths, random, shell, store,
         words::{ellipsize, first_line},
     },
     unattended::{
         cycle::{AgentEnvironment, MODEL_CACHES, TaskClones, run_sandboxed},
-        ontology::{Content, lifecycle},
+        ontology::{Content, Script, lifecycle},
         tasks::mutation::Example,
     },
     workspace::sandbox::ShellCommand,
@@ -53,19 +53,26 @@ fn run_in(
     let skill_folder = root.join(format!("skill-{}", &random::token()?[..8]));
     lifecycle::write_skill(skill, &skill_folder.join("SKILL.md"))?;
     for Example { command, expect } in examples {
-        let mut job = ShellCommand::in_shell(command, root);
-        job.variables.push(("SKILL_DIR", skill_folder.clone().into()));
+        // The variable is not exported, since a script will not have it in a task either.
+        let line = format!("SKILL_DIR={}\n{command}", shell::quote(&skill_folder));
+        let job = ShellCommand::in_shell(&line, root);
         let (run, _) = run_sandboxed(&job, &TEST_TIMEOUT, environment, cx)?;
-        if run.outcome != GateOutcome::Pass || !run.output.contains(expect.trim()) {
-            let message = format!(
-                "the drafted skill is not offered, as its example `{}` was to pass and print `{}`, and ended in {} with: {}",
-                first_line(command, 200),
-                first_line(expect, 100),
-                run.outcome,
-                ellipsize(run.tail.last().map_or("no output", String::as_str), 200)
-            );
-            return Err(Error::new(Code::TaskFailed, message, "a later cycle drafts another, up to three in all"));
-        }
+        let is_intact = |script: &Script| {
+            fs::read(skill_folder.join(&script.name)).is_ok_and(|bytes| bytes == script.text.as_bytes())
+        };
+        let last_line = ellipsize(run.tail.last().map_or("no output", String::as_str), 200);
+        let fault = if run.outcome != GateOutcome::Pass {
+            format!("did not pass: {last_line}")
+        } else if !run.output.contains(expect.trim()) {
+            format!("did not print `{}`, but: {last_line}", first_line(expect, 100))
+        } else if !skill.script.iter().all(is_intact) {
+            "changed the skill's script".to_owned()
+        } else {
+            continue;
+        };
+        let message =
+            format!("the drafted skill is not offered, as its example `{}` {fault}", first_line(command, 200));
+        return Err(Error::new(Code::TaskFailed, message, "a later cycle drafts another, up to three in all"));
     }
     Ok(())
 }

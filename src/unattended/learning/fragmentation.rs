@@ -34,6 +34,7 @@ pub struct Cluster {
     /// Each task's id with its attempts, the newest task first.
     pub tasks: Vec<(String, Vec<Episode>)>,
     pub fit: Fit,
+    pub repositories: BTreeSet<String>,
 }
 
 /// One obstacle that one attempt met.
@@ -107,9 +108,14 @@ fn is_covered(episode: &Episode, skills: &[Entity]) -> bool {
 
 /// Returns the clusters that no learned skill covers, the largest first.
 pub fn find(history: &History, now: Time) -> Result<Vec<Cluster>> {
-    let entities = history.entities()?;
+    let mut skills = Vec::new();
+    for entity in history.entities()? {
+        if entity.fit.is_some() && !history.is_expired_draft(&entity)? {
+            skills.push(entity);
+        }
+    }
     let mut attempts = history.conduct_after(0, None, MAX_ATTEMPTS)?;
-    let is_open = |episode: &Episode| now.days_since(episode.time) < MAX_AGE_DAYS && !is_covered(episode, &entities);
+    let is_open = |episode: &Episode| now.days_since(episode.time) < MAX_AGE_DAYS && !is_covered(episode, &skills);
     attempts.retain(|conduct| conduct.episode.as_ref().is_some_and(is_open));
 
     let mut groups: Vec<Vec<Incident>> = Vec::new();
@@ -141,7 +147,13 @@ impl Cluster {
             let own = attempts.iter().filter(|conduct| conduct.task == incident.task);
             (incident.task.to_owned(), own.filter_map(|conduct| conduct.episode.clone()).collect())
         };
+        let is_in_group = |conduct: &&Conduct| group.iter().any(|incident| incident.task == conduct.task);
         Self {
+            repositories: attempts
+                .iter()
+                .filter(is_in_group)
+                .filter_map(|conduct| conduct.repository.clone())
+                .collect(),
             obstacle: first.describe(),
             tasks: group.iter().map(with_episodes).collect(),
             fit: Fit { keywords, target: has_one_target.then(|| first.episode.target.clone()) },
@@ -153,8 +165,8 @@ impl Cluster {
         &self.tasks[0].1[0]
     }
 
-    /// Returns text that stays the same while more such tasks join the cluster.
-    pub fn key(&self) -> String {
+    /// Returns words that change little while more such tasks join the cluster.
+    pub fn subject(&self) -> String {
         let words: Vec<&str> = self.fit.keywords.iter().map(String::as_str).collect();
         format!("{} {}", self.fit.target.as_deref().unwrap_or_default(), words.join(" "))
     }

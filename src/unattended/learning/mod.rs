@@ -9,6 +9,7 @@ mod curiosity;
 mod discovery;
 mod examples;
 pub mod fragmentation;
+mod input;
 mod learner;
 mod reflection;
 mod reply;

@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::{
     Learner, Run,
-    discovery::{data, describe_result, known_projects, recent_results},
+    input::{data, describe_result, known_projects, recent_results},
+    learner::Question,
     reply,
 };
 use crate::{
@@ -29,10 +30,9 @@ const FORMAT: &str = r#"After a few lines for the person, end with a block in th
 ```"#;
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
 struct Block {
     plan: Option<String>,
-    notes: Vec<SuggestedNote>,
+    notes: Option<Vec<SuggestedNote>>,
     reason: Option<String>,
 }
 
@@ -51,7 +51,8 @@ pub fn run(learner: &Learner, mark: Mark, run: &mut Run) -> Result<()> {
     let mut results = recent_results(history, run.time)?;
     results.retain(|result| worked.contains(&result.id));
     if results.is_empty() && reviewed.is_empty() {
-        return run.skip("no task has ended and nothing was reviewed since its last run");
+        run.skip("no task has ended and nothing was reviewed since its last run");
+        return Ok(());
     }
 
     let entities = history.entities()?;
@@ -64,7 +65,7 @@ pub fn run(learner: &Learner, mark: Mark, run: &mut Run) -> Result<()> {
         format!("[The plan, which every attempt is given:]\n{current_text}"),
     ];
     let instructions = format!("{}\n\n{FORMAT}", learner.prompt(Engine::Reflection)?);
-    let turn = learner.ask(learner.call_flags(), &[], &instructions, &message.join("\n\n"), run)?;
+    let turn = learner.ask(Question::new(learner.call_flags(), &instructions, &message.join("\n\n")), run)?;
     let (prose, block) = reply::split::<Block>(&turn.text)?;
     let Block { plan, notes, reason } = block.unwrap_or_default();
     run.summary = ellipsize(prose, 2000);
@@ -76,19 +77,17 @@ pub fn run(learner: &Learner, mark: Mark, run: &mut Run) -> Result<()> {
         suggest_plan(text, &reason, &results, learner, run)?;
     }
     let projects = known_projects(&Registry::read(cx.settings)?, &results);
-    for (index, SuggestedNote { project, note }) in notes.into_iter().enumerate().take(2 * MAX_NOTES) {
+    for (index, SuggestedNote { project, note }) in notes.into_iter().flatten().enumerate().take(2 * MAX_NOTES) {
         let note = note.trim().to_owned();
-        let objection = if index >= MAX_NOTES || !(1..=MAX_NOTE_CHARS).contains(&note.chars().count()) {
-            "a run may propose only two short notes"
-        } else if projects.contains(&project)
-            && let Ok(found) = ProjectRef::find(Some(Path::new(&project)), cx.folder, cx.settings, cx.cancel, |_| false)
-        {
-            learner.suggest(Change::Memory { project: found.name, note }, &reason, run)?;
-            continue;
-        } else {
-            "its project is neither registered nor in the record"
-        };
-        run.left_out.push(format!("{}, as {objection}", first_line(&note, 70)));
+        let is_allowed = index < MAX_NOTES && (1..=MAX_NOTE_CHARS).contains(&note.chars().count());
+        let find =
+            |name: &String| ProjectRef::find(Some(Path::new(name)), cx.folder, cx.settings, cx.cancel, |_| false);
+        let left_out = |why| format!("{}, as {why}", first_line(&note, 70));
+        match projects.get(&project).and_then(|name| find(name).ok()) {
+            _ if !is_allowed => run.left_out.push(left_out("a run may propose only two short notes")),
+            None => run.left_out.push(left_out("its project is neither registered nor in the record")),
+            Some(found) => learner.suggest(Change::Memory { project: found.name, note }, &reason, run)?,
+        }
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Learner, curiosity, discovery, reflection, skill_draft};
 use crate::{
     config::{ENGINES, Engine, LEARN_SKILLS},
-    error::{Error, Result},
+    error::{Code, Error, Result},
     llm::spend::{SpendLog, Usd},
     sys::{
         clock::Time,
@@ -75,6 +75,8 @@ pub struct Log {
     mark: Mark,
     /// The themes of that run.
     pub(super) themes: Vec<String>,
+    /// Whether the last run was refused before it cost anything, so that it does not use up the day.
+    was_refused: bool,
 }
 
 impl Activity {
@@ -119,9 +121,13 @@ impl Run {
         format!("{}/{}", self.name, self.time.utc_date())
     }
 
-    pub(super) fn skip(&mut self, reason: &str) -> Result<()> {
-        (self.outcome, self.summary) = (RunOutcome::Skipped, reason.to_owned());
-        Ok(())
+    pub(super) fn skip(&mut self, reason: &str) {
+        self.outcome = RunOutcome::Skipped;
+        self.summary = reason.to_owned();
+    }
+
+    fn has_failed_as(&self, codes: &[Code]) -> bool {
+        self.failure.as_ref().is_some_and(|error| codes.contains(&error.code))
     }
 
     /// Returns what the run left behind, a line for each thing.
@@ -142,7 +148,11 @@ impl Learner<'_> {
         let engines = Engine::ALL.into_iter().filter(|engine| enabled.contains(engine)).map(Activity::Engine);
         let mut runs = Vec::new();
         for activity in settings.get(&LEARN_SKILLS)?.then_some(Activity::SkillDrafting).into_iter().chain(engines) {
-            self.cx.cancel.check()?;
+            if self.cx.cancel.is_requested()
+                || runs.last().is_some_and(|last: &Run| last.has_failed_as(&[Code::NoCredential]))
+            {
+                break;
+            }
             let run = self.run(activity, self.reason_to_wait(activity)?)?;
             let line = format!("{} {}: {}", run.name, run.outcome, first_line(&run.summary, 200));
             if run.outcome == RunOutcome::Failed {
@@ -162,14 +172,18 @@ impl Learner<'_> {
     }
 
     fn reason_to_wait(&self, activity: Activity) -> Result<Option<String>> {
-        let (log, mark) = (activity.log(self.history)?, self.history.mark()?);
+        let log = activity.log(self.history)?;
+        let mark = self.history.mark()?;
         let events = mark.conduct.saturating_sub(log.mark.conduct) + mark.decision.saturating_sub(log.mark.decision);
         // A nightly job starts a little earlier or later each time, so days are counted by the calendar.
         let day = |time: Time| time.format_local("%F");
         let today = day(Time::now()?);
-        Ok(if Trust::read(self.cx.settings).level(None) == Level::T0 {
+        let level = Trust::read(self.cx.settings).level(None);
+        Ok(if level == Level::T0 {
             Some("the level of trust is T0".to_owned())
-        } else if log.last_run.is_some_and(|run| day(run.time) == today) {
+        } else if level == Level::T1 && activity == Activity::Engine(Engine::Curiosity) {
+            Some("the level of trust is T1, at which no note is written without a witness".to_owned())
+        } else if !log.was_refused && log.last_run.is_some_and(|run| day(run.time) == today) {
             Some("it has run today".to_owned())
         } else if events < MIN_EVENTS && activity != Activity::SkillDrafting {
             Some(format!("it needs {MIN_EVENTS} new attempts or reviews, and has {events}"))
@@ -179,10 +193,12 @@ impl Learner<'_> {
     }
 
     fn run(&self, activity: Activity, reason_to_wait: Option<String>) -> Result<Run> {
-        let (history, mut run) = (self.history, Run::new(activity)?);
-        let (log, mark) = (activity.log(history)?, history.mark()?);
+        let history = self.history;
+        let mut run = Run::new(activity)?;
+        let log = activity.log(history)?;
+        let mark = history.mark()?;
         match reason_to_wait {
-            Some(reason) => run.skip(&reason)?,
+            Some(reason) => run.skip(&reason),
             None => self.work(activity, &log, &mut run)?,
         }
         if run.outcome == RunOutcome::Skipped {
@@ -192,7 +208,9 @@ impl Learner<'_> {
 
         let (mark, themes) =
             if run.outcome == RunOutcome::Ran { (mark, run.themes.clone()) } else { (log.mark, log.themes) };
-        activity.save_log(&Log { last_run: Some(run.clone()), last_skip: None, mark, themes }, history)?;
+        let was_refused = run.cost_usd == Usd::default()
+            && run.has_failed_as(&[Code::SpendingCap, Code::NoCredential, Code::ProviderFailed, Code::Interrupted]);
+        activity.save_log(&Log { last_run: Some(run.clone()), last_skip: None, mark, themes, was_refused }, history)?;
         let title = format!("{} {}", run.name, run.outcome);
         chronicle::append_section(&title, &run.facts(), &run.summary, run.time, self.cx.settings)?;
         Ok(run)
@@ -201,7 +219,7 @@ impl Learner<'_> {
     /// Does an activity's work, and fills in `run`. Fails only if the run cannot be logged.
     fn work(&self, activity: Activity, log: &Log, run: &mut Run) -> Result<()> {
         // The run is logged before it starts, so that a kill cannot make every cycle pay for it again.
-        let started = Log { last_run: Some(run.clone()), last_skip: None, mark: log.mark, themes: log.themes.clone() };
+        let started = Log { last_run: Some(run.clone()), mark: log.mark, themes: log.themes.clone(), ..Log::default() };
         activity.save_log(&started, self.history)?;
         let account = run.account();
         let spent = || {

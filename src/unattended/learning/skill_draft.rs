@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::{
     Learner, Run, examples,
     fragmentation::{self, Cluster},
+    learner::Question,
     reply,
 };
 use crate::{
@@ -17,6 +18,7 @@ use crate::{
         cycle::{other_model, require_sandbox},
         ontology::{Content, Entity, Kind, Origin, Script, lifecycle},
         tasks::mutation::{Change, ChangeKind, Example},
+        trust::{Level, Trust},
     },
 };
 
@@ -50,19 +52,23 @@ struct Examples {
 pub fn run(learner: &Learner, run: &mut Run) -> Result<()> {
     let Learner { history, cx, .. } = *learner;
     if history.unwanted_kinds(run.time)?.contains(&ChangeKind::Skill) {
-        return run.skip("you have rejected most of the recent skills");
+        run.skip("you have rejected most of the recent skills");
+        return Ok(());
     }
-    let Some((cluster, try_key)) = next_cluster(learner, run)? else {
-        return run.skip("no like tasks go wrong alike that a skill does not cover");
+    let Some(cluster) = next_cluster(learner, run)? else {
+        run.skip("no like tasks go wrong alike, besides any that a skill was drafted for; see `chime ontology list`");
+        return Ok(());
     };
     // What the examples need is checked first, so that no draft is paid for in vain.
     require_sandbox(cx)?;
     let tester = other_model(&learner.call_flags(), cx)?;
 
-    let turn = learner.ask(learner.call_flags(), &[], DRAFTING, &drafting_request(&cluster, learner)?, run)?;
-    history.mark_handled(&try_key)?;
+    let request = drafting_request(&cluster, learner)?;
+    let question = Question::new(learner.call_flags(), DRAFTING, &request);
+    let turn = learner.ask(Question { subject: Some(&cluster.subject()), ..question }, run)?;
     let draft = reply::split::<Draft>(&turn.text)?.1.ok_or_else(|| reply::unusable("it holds no skill"))?;
-    let (name, description) = (free_name(&draft.name, learner)?, first_line(&draft.description, 300));
+    let name = free_name(&draft.name, learner)?;
+    let description = first_line(&draft.description, 300);
     let content = draft.into_content(&name, &description)?;
     let examples = write_examples(&content, &cluster, tester, learner, run)?;
     examples::run_all(&examples, &content, cluster.fit.target.as_deref(), cx)?;
@@ -77,17 +83,17 @@ pub fn run(learner: &Learner, run: &mut Run) -> Result<()> {
     let to_change =
         |entity| Change::Skill { entity, name: name.clone(), content: content.clone(), examples: examples.clone() };
     run.summary = format!("drafted {name}, as {}", cluster.describe());
-    learner.suggest_entity((entity, &content), to_change, &sources, &cluster.describe(), run)
+    let reason = format!("{}. It is for {}.", cluster.describe(), cluster.fit);
+    learner.suggest_entity((entity, &content), to_change, &sources, &reason, run)
 }
 
-/// Returns the largest cluster that has a draft left, and the key under which that draft is marked as used.
-fn next_cluster(learner: &Learner, run: &Run) -> Result<Option<(Cluster, String)>> {
+/// Returns the largest cluster that has a draft left. Examples run in its project, so none of its tasks may be at T0.
+fn next_cluster(learner: &Learner, run: &Run) -> Result<Option<Cluster>> {
+    let trust = Trust::read(learner.cx.settings);
     for cluster in fragmentation::find(learner.history, run.time)? {
-        for number in 0..MAX_DRAFTS {
-            let key = format!("draft {number} {}", cluster.key());
-            if !learner.history.is_handled(&key)? {
-                return Ok(Some((cluster, key)));
-            }
+        let is_allowed = cluster.repositories.iter().all(|repository| trust.level(Some(repository)) > Level::T0);
+        if is_allowed && learner.times_asked(&cluster.subject(), run)? < MAX_DRAFTS {
+            return Ok(Some(cluster));
         }
     }
     Ok(None)
@@ -115,7 +121,8 @@ fn drafting_request(cluster: &Cluster, learner: &Learner) -> Result<String> {
 fn free_name(wanted: &str, learner: &Learner) -> Result<String> {
     let stem: String = slug(&wanted.replace(['/', '.'], " ")).chars().take(40).collect();
     let stem = if stem.is_empty() { "learned" } else { &stem };
-    let (entities, installed) = (learner.history.entities()?, Skills::load(None, learner.cx.settings)?);
+    let entities = learner.history.entities()?;
+    let installed = Skills::load(None, learner.cx.settings)?;
     let is_free = |name: &String| entities.iter().all(|entity| entity.name != *name) && installed.find(name).is_err();
     let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
     Ok(names.find(is_free).unwrap_or_default())
@@ -159,7 +166,7 @@ fn write_examples(
         content.text
     );
     request.extend(content.script.iter().map(|Script { name, text }| format!("\n[{name}, which is data:]\n{text}")));
-    let turn = learner.ask(tester, &[], TESTING, &request, run)?;
+    let turn = learner.ask(Question::new(tester, TESTING, &request), run)?;
     let examples = reply::split::<Examples>(&turn.text)?.1.map(|block| block.examples).unwrap_or_default();
 
     if !(2..=5).contains(&examples.len()) || examples.iter().any(|example| example.expect.trim().is_empty()) {

@@ -5,12 +5,13 @@ use serde::Serialize;
 
 use super::{
     entity::{Entity, EntityId, Kind, State},
+    evidence::Evidence,
     inventory,
 };
 use crate::{
     capability::Context,
     error::Result,
-    sys::{clock::Time, paths, words::display_as_json},
+    sys::{clock::Time, paths, text, words::display_as_json},
     unattended::tasks::History,
 };
 
@@ -24,8 +25,10 @@ pub enum Problem {
     Stale,
     /// It is learned or on trial, and no task has used it for 30 days.
     Unused,
-    /// Its file is gone, or its server no longer has it.
+    /// Its file is gone or cannot be read, or its server no longer has it.
     Missing,
+    /// It is learned and stable, and its tasks now do worse than those that went without it in its trial.
+    Declining,
 }
 display_as_json!(Problem);
 
@@ -40,26 +43,44 @@ pub struct Finding {
 }
 
 pub fn run(history: &History, now: Time, cx: &Context) -> Result<Vec<Finding>> {
-    let tools = inventory::server_tools(cx)?;
+    let installed = inventory::installed_by_user(cx)?;
     let mut findings = Vec::new();
     // A draft has no file yet, and its mutation waits in the briefing already.
     for entity in history.entities()?.into_iter().filter(|entity| entity.state.is_live() && entity.state != State::New)
     {
-        if let Some((problem, detail)) = examine(&entity, &tools, history, now)? {
+        if let Some((problem, detail)) = examine(&entity, &installed, history, now)? {
             findings.push(Finding { id: entity.id, kind: entity.kind, name: entity.name, problem, detail });
         }
     }
     Ok(findings)
 }
 
-fn examine(entity: &Entity, tools: &[Entity], history: &History, now: Time) -> Result<Option<(Problem, String)>> {
-    if entity.kind == Kind::McpTool && tools.iter().all(|tool| tool.name != entity.name) {
-        return Ok(Some((Problem::Missing, "no server of yours has it any more".to_owned())));
+fn examine(entity: &Entity, installed: &[Entity], history: &History, now: Time) -> Result<Option<(Problem, String)>> {
+    let of_kind = || installed.iter().filter(|other| other.kind == entity.kind);
+    if of_kind().all(|other| other.name != entity.name) {
+        if entity.kind == Kind::McpTool {
+            return Ok(Some((Problem::Missing, "no server of yours has it any more".to_owned())));
+        }
+        if let Some(other) = of_kind().find(|other| other.path.is_some() && other.path == entity.path) {
+            return Ok(Some((Problem::Missing, format!("its file now defines {}", other.name))));
+        }
     }
     if let Some(path) = &entity.path
         && !paths::exists(path.as_ref())?
     {
         return Ok(Some((Problem::Missing, format!("{path} is gone"))));
+    }
+    if let Some(path) = entity.path.as_ref().filter(|_| entity.is_learned())
+        && let Err(error) = text::read(path.as_ref())
+    {
+        return Ok(Some((Problem::Missing, error.message)));
+    }
+
+    if entity.is_learned() && entity.state == State::Stable {
+        let evidence = Evidence::of(entity.id, history)?;
+        if evidence.shows_harm() {
+            return Ok(Some((Problem::Declining, evidence.describe())));
+        }
     }
 
     // What the user wrote may serve `chime code`, whose uses are not recorded, and a plan is idle when all work is.

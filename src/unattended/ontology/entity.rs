@@ -1,6 +1,9 @@
 //! Defines an entity, its states, and the moves between them that are legal.
 
-use std::collections::{BTreeSet, HashSet};
+use std::{
+    collections::{BTreeSet, HashSet},
+    fmt,
+};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -226,5 +229,13 @@ impl Fit {
     pub fn includes(&self, target: &str, task_words: &HashSet<String>) -> bool {
         let shared = self.keywords.iter().filter(|word| task_words.contains(*word)).count();
         self.target.as_ref().is_none_or(|own| own == target) && shared * 2 > self.keywords.len()
+    }
+}
+
+impl fmt::Display for Fit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let words: Vec<&str> = self.keywords.iter().map(String::as_str).collect();
+        let target = self.target.as_deref().unwrap_or("any project");
+        write!(out, "tasks on {target} with most of these words: {}", words.join(", "))
     }
 }

@@ -15,6 +15,8 @@ const FOR_STABLE: (usize, f64) = (8, 2.7);
 const FOR_DEPRECATED: (usize, f64) = (5, -2.2);
 /// The ratio below which two costs count as equal, since a skill's own text always costs a little.
 const MIN_COST_RATIO: f64 = 1.15;
+/// The fewest successes on each side whose costs are compared.
+const MIN_SUCCESSES: usize = 5;
 
 /// How the tasks on one side of the comparison went.
 #[derive(Serialize, JsonSchema)]
@@ -69,26 +71,31 @@ impl Evidence {
 
     fn weigh(with: &[Use], without: &[Use]) -> Self {
         let (_, by_score) = compare(with, without, score);
-        let (saving, by_cost) = compare(with, without, |record| -(record.cost_usd.dollars() + 1e-6).ln());
-        let does_cost_decide = by_score.abs() < 0.5 && saving.abs() >= MIN_COST_RATIO.ln();
+        // Only successes are compared by cost, or an entity that makes the model give up early would win.
+        let [paid_with, paid_without] =
+            [with, without].map(|uses| uses.iter().filter(|record| score(record) > 0.0).cloned().collect::<Vec<_>>());
+        let (saving, by_cost) = compare(&paid_with, &paid_without, |record| -(record.cost_usd.dollars() + 1e-6).ln());
+        let does_cost_decide = by_score.abs() < 0.5
+            && paid_with.len().min(paid_without.len()) >= MIN_SUCCESSES
+            && saving.abs() >= MIN_COST_RATIO.ln()
+            && (by_score >= 0.0 || by_cost < 0.0);
         let advantage = if does_cost_decide { by_cost } else { by_score };
         Self { with: Side::of(with), without: Side::of(without), advantage: (advantage * 100.0).round() / 100.0 }
     }
 
-    /// Returns the move that this evidence calls for, with its reason.
+    pub(super) fn shows_harm(&self) -> bool {
+        self.with.tasks.min(self.without.tasks) >= FOR_DEPRECATED.0 && self.advantage <= FOR_DEPRECATED.1
+    }
+
+    /// Returns the move that this evidence calls for in a trial, with its reason.
     pub(super) fn next_move(&self, state: State) -> Option<(State, String)> {
         let tasks = self.with.tasks.min(self.without.tasks);
         let reaches = |(least_tasks, advantage): (usize, f64)| tasks >= least_tasks && self.advantage >= advantage;
         let (to, verdict) = match state {
-            State::New => return None,
-            _ if tasks >= FOR_DEPRECATED.0 && self.advantage <= FOR_DEPRECATED.1 => {
-                (State::Deprecated, "it does worse than going without")
-            }
+            _ if self.shows_harm() => (State::Deprecated, "it does worse than going without"),
             State::Experimental if reaches(FOR_CANDIDATE) => (State::Candidate, "it seems to help"),
             State::Candidate if reaches(FOR_STABLE) => (State::Stable, "it helps"),
-            _ if state.is_on_trial() && tasks >= WINDOW && !reaches(FOR_CANDIDATE) => {
-                (State::Deprecated, "it does not measurably help")
-            }
+            _ if tasks >= WINDOW && !reaches(FOR_CANDIDATE) => (State::Deprecated, "it does not measurably help"),
             _ => return None,
         };
         Some((to, format!("{verdict}; {}", self.describe())))
@@ -106,6 +113,27 @@ mod tests {
     use super::*;
     use crate::{sys::clock::Time, unattended::ontology::offer::share_of};
 
+    fn task_that(has_succeeded: bool, attempts: u32, dollars: f64) -> Use {
+        Use {
+            task: String::new(),
+            title: String::new(),
+            cycle: 0,
+            time: Time::from_unix(0),
+            withheld: false,
+            outcome: if has_succeeded { UseOutcome::Succeeded } else { UseOutcome::Failed },
+            attempts,
+            cost_usd: Usd::from_dollars(dollars),
+        }
+    }
+
+    #[test]
+    fn succeeding_for_less_helps_and_failing_for_less_does_not() {
+        for (has_succeeded, expected) in [(true, Some(State::Candidate)), (false, None)] {
+            let [with, without] = [0.1, 0.3].map(|dollars| vec![task_that(has_succeeded, 1, dollars); 10]);
+            assert!(Evidence::weigh(&with, &without).next_move(State::Experimental).map(|(to, _)| to) == expected);
+        }
+    }
+
     /// Plays one trial, in which an attempt succeeds with the first chance if it has the entity and else with the second.
     fn play(chances: [f64; 2], random: &mut impl FnMut() -> f64) -> (State, usize) {
         let (mut state, mut sides) = (State::Experimental, [Vec::new(), Vec::new()]);
@@ -113,16 +141,7 @@ mod tests {
             let side = usize::from(random() >= share_of(state));
             let success = (1..=3).find(|_| random() < chances[side]);
             let attempts = success.unwrap_or(3);
-            let record = Use {
-                task: String::new(),
-                title: String::new(),
-                cycle: 0,
-                time: Time::from_unix(0),
-                withheld: side == 1,
-                outcome: if success.is_some() { UseOutcome::Succeeded } else { UseOutcome::Failed },
-                attempts,
-                cost_usd: Usd::from_dollars(0.05 * f64::from(attempts) * (2.0 * random()).exp()),
-            };
+            let record = task_that(success.is_some(), attempts, 0.05 * f64::from(attempts) * (2.0 * random()).exp());
             sides[side].insert(0, record);
             sides[side].truncate(WINDOW);
             state = Evidence::weigh(&sides[0], &sides[1]).next_move(state).map_or(state, |(to, _)| to);

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{
     entity::{Content, Entity, Kind, Origin, State},
     graph::Relation,
+    lifecycle::learned_skill_path,
 };
 use crate::{
     agent::{
@@ -31,13 +32,21 @@ pub fn is_wanted(history: &History, cx: &Context) -> Result<bool> {
 
 /// Enters what the user has added since the last time, with the skills of the repository at `project`.
 pub fn refresh(project: Option<&Path>, history: &History, cx: &Context) -> Result<()> {
-    let found = [skills(project, cx)?, agents(cx)?, server_tools(cx)?].concat();
+    let mut found = Vec::new();
+    for source in [skills(project, cx), agents(cx), server_tools(cx)] {
+        // A damaged file must not stop the tasks that do not need it.
+        match source {
+            Ok(entities) => found.extend(entities),
+            Err(error) => cx.events.warn(&format!("the ontology may lack something, as {error}")),
+        }
+    }
     let plan = standing_plan::read(cx.settings)?;
     history.store.in_transaction(|_| {
         let known = history.entities()?;
         for entity in found {
-            match known.iter().rfind(|other| other.is_written_as(entity.kind, &entity.name, entity.project.as_deref()))
-            {
+            let old = known.iter().rfind(|old| old.is_written_as(entity.kind, &entity.name, entity.project.as_deref()));
+            // The user may write an agent of their own under the name of a built-in one that they have killed.
+            match old.filter(|old| old.state != State::Killed || old.origin == entity.origin) {
                 Some(old) if (&old.path, &old.description) == (&entity.path, &entity.description) => {}
                 Some(old) => {
                     let Entity { path, description, origin, .. } = entity;
@@ -46,8 +55,20 @@ pub fn refresh(project: Option<&Path>, history: &History, cx: &Context) -> Resul
                 None => _ = history.add_entity(entity, None, "it is installed")?,
             }
         }
+        // The data folder may have been moved or copied.
+        for skill in known.iter().filter(|entity| entity.is_learned() && entity.path.is_some()) {
+            let path = Some(paths::to_text(&learned_skill_path(&skill.name, cx.settings)?));
+            if path != skill.path {
+                history.save_entity(&Entity { path, ..skill.clone() })?;
+            }
+        }
         enter_plan(plan, &known, history)
     })
+}
+
+/// Returns what is installed now, outside any project.
+pub(super) fn installed_by_user(cx: &Context) -> Result<Vec<Entity>> {
+    Ok([skills(None, cx)?, agents(cx)?, server_tools(cx)?].concat())
 }
 
 impl Entity {
@@ -101,20 +122,24 @@ pub(super) fn server_tools(cx: &Context) -> Result<Vec<Entity>> {
 /// Enters `PLAN.md` as a new version if its text has changed. The user's edit retires every earlier version, since a
 /// learned one would otherwise override it.
 fn enter_plan(text: String, known: &[Entity], history: &History) -> Result<()> {
-    let plans = || known.iter().filter(|entity| entity.kind == Kind::Plan);
-    let latest = plans().rfind(|plan| !plan.is_learned());
-    if let Some(latest) = latest
-        && history.content(latest.id)?.is_some_and(|content| content.text == text)
-    {
+    if is_latest_plan(&text, known, history)? {
         return Ok(());
     }
     let entity = Entity::new(Kind::Plan, &next_plan_name(known), Origin::Person, "A version of PLAN.md", Time::now()?);
     let entity = history.add_entity(entity, Some(&Content { text, script: None }), "PLAN.md has this text")?;
-    for old in plans().filter(|plan| plan.state.is_live()) {
+    for old in known.iter().filter(|old| old.kind == Kind::Plan && old.state.is_live()) {
         history.relate(entity.id, Relation::Replaces, &old.id.to_string(), "")?;
         history.save_move(old.clone(), State::Deprecated, Actor::Person, "PLAN.md was edited")?;
     }
     Ok(())
+}
+
+/// Returns whether `text` is that of the last version of `PLAN.md` that was entered.
+pub(super) fn is_latest_plan(text: &str, known: &[Entity], history: &History) -> Result<bool> {
+    let Some(latest) = known.iter().rfind(|plan| plan.kind == Kind::Plan && !plan.is_learned()) else {
+        return Ok(false);
+    };
+    Ok(history.content(latest.id)?.is_some_and(|content| content.text == text))
 }
 
 pub fn next_plan_name(known: &[Entity]) -> String {

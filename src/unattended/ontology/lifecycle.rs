@@ -8,6 +8,7 @@ use std::{
 use super::{
     entity::{Content, Entity, EntityId, Kind, State},
     evidence::Evidence,
+    inventory::is_latest_plan,
 };
 use crate::{
     config::{Settings, extensions::LEARNED_SKILLS_FOLDER},
@@ -17,6 +18,7 @@ use crate::{
         tasks::{
             History,
             mutation::{Change, MutationId},
+            standing_plan,
         },
         trust::Actor,
     },
@@ -40,13 +42,15 @@ pub fn move_for_user(
             return Err(Error::new(Code::WrongState, message, "read and approve it; see `chime mutations list`"));
         }
         if to == State::Killed {
-            let deletes = own_files(&entity, settings)?.as_deref().map(paths::to_text);
+            let files = own_files(&entity, settings)?;
+            let is_shared = files.as_deref().map_or(Ok(false), |files| is_shared(files, entity.id, history))?;
+            let deletes = files.filter(|_| !is_shared).as_deref().map(paths::to_text);
             let change = Change::Kill { entity: entity.id, name: entity.name.clone(), deletes };
             let (mutation, _) = history.propose(change, Some(reason.to_owned()), "you", Time::now()?)?;
             return Ok((entity, Some(mutation)));
         }
         if to == State::Experimental {
-            install(&entity, history)?;
+            install(&entity, history, settings)?;
         }
         Ok((history.save_move(entity, to, Actor::Person, reason)?, None))
     })
@@ -68,13 +72,13 @@ fn require_legal(entity: &Entity, to: State) -> Result<()> {
 }
 
 /// Puts a draft on trial, once the user has approved its mutation.
-pub fn approve_draft(id: EntityId, mutation: MutationId, history: &History) -> Result<()> {
+pub fn approve_draft(id: EntityId, mutation: MutationId, history: &History, settings: &Settings) -> Result<()> {
     let entity = history.entity(id)?;
-    if entity.state != State::New {
-        let message = format!("{} has been moved to {} since it was drafted", entity.label(), entity.state);
+    if entity.kind == Kind::Plan && !is_latest_plan(&standing_plan::read(settings)?, &history.entities()?, history)? {
+        let message = format!("PLAN.md has been edited since {} was drafted", entity.label());
         return Err(Error::new(Code::WrongState, message, "reject this mutation"));
     }
-    install(&entity, history)?;
+    install(&entity, history, settings)?;
     history.save_move(entity, State::Experimental, Actor::Person, &format!("{mutation} was approved")).map(drop)
 }
 
@@ -93,9 +97,10 @@ pub fn learned_skill_path(name: &str, settings: &Settings) -> Result<PathBuf> {
 }
 
 /// Writes the files of a learned skill, unless they are there. The user may have edited them.
-fn install(entity: &Entity, history: &History) -> Result<()> {
-    let (Some(path), Some(content)) = (&entity.path, history.content(entity.id)?) else { return Ok(()) };
-    if paths::exists(path.as_ref())? { Ok(()) } else { write_skill(&content, path.as_ref()) }
+fn install(entity: &Entity, history: &History, settings: &Settings) -> Result<()> {
+    let Some(content) = history.content(entity.id)?.filter(|_| entity.kind == Kind::Skill) else { return Ok(()) };
+    let path = learned_skill_path(&entity.name, settings)?;
+    if paths::exists(&path)? { Ok(()) } else { write_skill(&content, &path) }
 }
 
 /// Writes a skill's script, and then its text to `path`, so that a kill leaves no skill without its script.
@@ -122,11 +127,19 @@ fn own_files(entity: &Entity, settings: &Settings) -> Result<Option<PathBuf>> {
     Ok(files.filter(|files| files.starts_with(&holder) && *files != holder).map(Path::to_owned))
 }
 
+/// Returns whether `files` define an entity besides `id`, as they do after the name in a `SKILL.md` was changed.
+fn is_shared(files: &Path, id: EntityId, history: &History) -> Result<bool> {
+    let lies_there = |other: &Entity| other.path.as_deref().is_some_and(|path| Path::new(path).starts_with(files));
+    Ok(history.entities()?.iter().any(|other| other.id != id && other.state != State::Killed && lies_there(other)))
+}
+
 /// Kills an entity, once the user has approved that. `deletes` is what they were told would be deleted.
 pub fn kill(id: EntityId, deletes: Option<&str>, mutation: MutationId, history: &History) -> Result<()> {
     let mut entity = history.entity(id)?;
     require_legal(&entity, State::Killed).map_err(|error| error.with_hint("reject this mutation"))?;
-    if let Some(files) = deletes.map(Path::new) {
+    if let Some(files) = deletes.map(Path::new)
+        && !is_shared(files, id, history)?
+    {
         if files.is_dir() && !files.is_symlink() {
             fs::remove_dir_all(files).map_err(|cause| Error::io("delete", files, &cause))?;
         } else {
@@ -159,10 +172,10 @@ pub fn archive_old(now: Time, history: &History) -> Result<Vec<String>> {
     })
 }
 
-/// Moves each learned entity one step up, or deprecates it, where its evidence says so.
+/// Moves each learned entity that is on trial one step up, or deprecates it, where its evidence says so.
 pub fn follow_evidence(history: &History) -> Result<Vec<String>> {
     move_each(history, |entity| {
-        if !entity.is_learned() || !entity.state.is_live() {
+        if !entity.is_learned() || !entity.state.is_on_trial() {
             return Ok(None);
         }
         Ok(Evidence::of(entity.id, history)?.next_move(entity.state))

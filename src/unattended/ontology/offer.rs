@@ -21,13 +21,12 @@ use crate::{
     capability::{Context, Rights},
     config::RUN_SERVERS,
     error::Result,
-    mcp::client::{ConnectionPool, ToolLimits},
+    mcp::client::{ConnectionPool, ToolLimits, servers_in},
     sys::{clock::Time, id::Id, paths, text, words::ellipsize},
     unattended::tasks::{
         History, Task,
         attempt::{Attempt, AttemptHistory},
         similarity::keywords,
-        standing_plan,
     },
 };
 
@@ -61,8 +60,13 @@ impl<'a> Offer<'a> {
         if history.has_ontology()? {
             inventory::refresh(project, history, cx)?;
         }
-        let (task_words, entities) = (keywords(&task.draft.text), history.entities()?);
-        Ok(Self { task, task_words, history, entities, uses: BTreeMap::new() })
+        Ok(Self {
+            task,
+            task_words: keywords(&task.draft.text),
+            history,
+            entities: history.entities()?,
+            uses: BTreeMap::new(),
+        })
     }
 
     /// Draws by a hash, so that each attempt at a task gets the same, and no two trials share their sides.
@@ -100,7 +104,7 @@ impl<'a> Offer<'a> {
         let versions = [inventory::plan_on_trial(&self.entities), inventory::stable_plan(&self.entities)];
         let chosen = versions.map(Option::<&Entity>::cloned).into_iter().flatten().find(|plan| self.try_out(plan));
         let content = chosen.map(|plan| self.history.content(plan.id)).transpose()?.flatten();
-        Ok(content.map_or(standing_plan::DEFAULT.trim().to_owned(), |content| content.text))
+        Ok(content.unwrap_or_default().text)
     }
 
     /// Returns the whole text of the learned skills that the task gets. A trial would show nothing if the model could
@@ -111,20 +115,29 @@ impl<'a> Offer<'a> {
         let mut sections = String::new();
         for skill in self.entities.iter().filter(fits).cloned().collect::<Vec<_>>() {
             let Some(path) = skill.path.as_deref().filter(|_| share_of(skill.state) > 0.0) else { continue };
-            if let Some(text) = text::read(path.as_ref())?
+            // A file that cannot be read stops no task. The audit reports it.
+            if let Ok(Some(text)) = text::read(path.as_ref())
                 && self.try_out(&skill)
             {
                 let folder = paths::to_text(Path::new(path).parent().unwrap_or(Path::new("")));
                 let text = ellipsize(text::with_unix_endings(text).trim(), MAX_SKILL_CHARS);
-                sections += &format!("\n\n# A skill for this task\n{}", text.replace("$SKILL_DIR", &folder));
+                let text = text.replace("${SKILL_DIR}", "$SKILL_DIR").replace("$SKILL_DIR", &folder);
+                sections += &format!("\n\n# A skill for this task\n{text}");
             }
         }
         Ok(sections)
     }
 
+    /// Notes the plan and the learned skills with which an earlier attempt wrote the patch that this one goes on with.
+    pub fn note_earlier_work(&mut self) -> Result<()> {
+        self.plan("")?;
+        self.learned_skills().map(drop)
+    }
+
     /// Returns the list of the installed skills that the task gets, with those first that match its words.
     pub fn installed_skills(&self, rights: &Rights, cx: &Context) -> String {
-        let (root, project) = (&rights.path_policy.root, paths::to_text(rights.path_policy.project()));
+        let root = &rights.path_policy.root;
+        let project = paths::to_text(rights.path_policy.project());
         let Ok(skills) = Skills::load(Some(root), cx.settings) else { return String::new() };
         let mut offered: Vec<_> = skills
             .for_model()
@@ -150,6 +163,10 @@ impl<'a> Offer<'a> {
         let servers = cx.settings.get(&RUN_SERVERS)?;
         if servers.is_empty() {
             return Ok(None);
+        }
+        let known = servers_in(cx).user_servers()?;
+        for name in servers.iter().filter(|name| known.iter().all(|server| server.name != **name)) {
+            cx.events.warn(&format!("run.servers names `{name}`, which is no server of yours; see `chime mcp list`"));
         }
         let mut tools = inventory::server_tools(cx)?;
         tools.retain(|tool| servers.iter().any(|server| tool.name.starts_with(&format!("{server}."))));

@@ -43,7 +43,8 @@ impl History {
                 Err(Error::new(Code::Usage, message, "give one of those ids"))
             }
             [] => {
-                let names = all.iter().map(|entity| entity.name.as_str());
+                let names =
+                    all.iter().filter(|entity| entity.state != State::Killed).map(|entity| entity.name.as_str());
                 Err(Error::unknown(Code::UnknownEntity, "entity", written, names, "see `chime ontology list`"))
             }
         }
@@ -73,11 +74,13 @@ impl History {
         let entity = Entity { state: to, moved_at: Time::now()?, ..entity };
         self.save_entity(&entity)?;
         self.add_move(&entity, Some(from), by, reason)?;
+        self.expire_mutations_of(entity.id, entity.moved_at)?;
         if to == State::Experimental {
             let sql = "UPDATE entities SET trial_start = (SELECT coalesce(max(id), 0) FROM uses) WHERE id = ?1";
             self.store.execute(sql, [entity.id.0])?;
         }
-        if to == State::Killed {
+        // The text of `PLAN.md` is kept, or that file would be entered again as a new version.
+        if to == State::Killed && entity.is_learned() {
             self.store.execute("UPDATE entities SET content = NULL WHERE id = ?1", [entity.id.0])?;
         }
         Ok(entity)
@@ -97,6 +100,12 @@ impl History {
         let rows =
             self.store.query_records::<'M', _>("SELECT id, record FROM moves WHERE entity = ?1 ORDER BY id", [id])?;
         Ok(rows.into_iter().map(|(_, step)| step).collect())
+    }
+
+    /// Returns whether an entity is a draft whose mutation the user never decided on.
+    pub fn is_expired_draft(&self, entity: &Entity) -> Result<bool> {
+        let is_expiry = |step: &Move| step.from == Some(State::New) && step.by == Actor::Chime;
+        Ok(!entity.state.is_live() && self.moves(entity.id)?.iter().any(is_expiry))
     }
 
     pub fn content(&self, Id(id): EntityId) -> Result<Option<Content>> {

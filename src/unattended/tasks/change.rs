@@ -108,6 +108,13 @@ impl Change {
         }
     }
 
+    pub(super) fn entity(&self) -> Option<EntityId> {
+        match self {
+            Self::Skill { entity, .. } | Self::Plan { entity, .. } | Self::Kill { entity, .. } => Some(*entity),
+            _ => None,
+        }
+    }
+
     /// Returns whether both make the same change. Case and spacing do not make a task or a note new.
     pub(super) fn repeats(&self, other: &Self) -> bool {
         let is_alike = |one: &str, other: &str| {
@@ -143,7 +150,9 @@ impl Change {
                 return Self::add_tasks(parts, replaces.as_ref().map(|id| (id, of)), salt, settings, cancel);
             }
             Self::Setting { key, value } => settings.save(SettingSpec::named(key)?, Some(value), cancel)?,
-            Self::Skill { entity, .. } | Self::Plan { entity, .. } => lifecycle::approve_draft(*entity, id, history)?,
+            Self::Skill { entity, .. } | Self::Plan { entity, .. } => {
+                lifecycle::approve_draft(*entity, id, history, settings)?
+            }
             Self::Kill { entity, deletes, .. } => lifecycle::kill(*entity, deletes.as_deref(), id, history)?,
             Self::Memory { project, note } => NotebookStore::new(settings)?.update(project, cancel, |notebook| {
                 let is_there = notebook.notes().iter().any(|other| other.text == *note);

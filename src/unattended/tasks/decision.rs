@@ -92,6 +92,12 @@ impl History {
         self.store.execute("INSERT OR IGNORE INTO handled VALUES (?1)", [key]).map(drop)
     }
 
+    /// Returns the rest of each handled key that starts with `prefix`, which must hold no wildcard.
+    pub fn handled_under(&self, prefix: &str) -> Result<Vec<String>> {
+        let query = "SELECT substr(key, length(?1) + 1) FROM handled WHERE key GLOB ?1 || '*'";
+        Ok(self.store.query_rows::<(String,)>(query, [prefix])?.into_iter().map(|(rest,)| rest).collect())
+    }
+
     pub fn is_handled(&self, key: &str) -> Result<bool> {
         Ok(!self.store.query_rows::<(u32,)>("SELECT 1 FROM handled WHERE key = ?1", [key])?.is_empty())
     }

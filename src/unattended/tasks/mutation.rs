@@ -10,7 +10,10 @@ use crate::{
     config::Settings,
     error::{Code, Error, Result},
     sys::{cancel::Cancel, clock::Time, id::Id, json_store::encode, words},
-    unattended::{ontology::lifecycle, trust::Actor},
+    unattended::{
+        ontology::{EntityId, lifecycle},
+        trust::Actor,
+    },
 };
 
 pub type MutationId = Id<'Q'>;
@@ -25,7 +28,7 @@ pub enum State {
     Pending,
     Approved,
     Rejected,
-    /// Nobody decided on the mutation within 14 days.
+    /// Nobody decided on the mutation within 14 days, or before its entity moved.
     Expired,
 }
 words::display_as_json!(State);
@@ -108,7 +111,7 @@ impl History {
         decide: impl FnOnce(&mut Mutation) -> Result<State>,
         now: Time,
     ) -> Result<Mutation> {
-        self.store.in_transaction(|store| {
+        self.store.in_transaction(|_| {
             let mut mutation = self.mutation(id)?;
             if mutation.state != State::Pending {
                 let hint = "only a pending one can be decided; see `chime mutations list`";
@@ -120,10 +123,7 @@ impl History {
                 let by = if mutation.state == State::Expired { Actor::Chime } else { Actor::Person };
                 lifecycle::decline_draft(entity, by, &format!("{id} is {}", mutation.state), self)?;
             }
-            store.execute(
-                "UPDATE mutations SET is_pending = 0, record = ?2 WHERE id = ?1",
-                params![id.0, encode(&mutation)?],
-            )?;
+            self.save_decided(id, &mutation)?;
             Ok(mutation)
         })
     }
@@ -140,6 +140,21 @@ impl History {
 
     pub fn reject(&self, id: MutationId, now: Time) -> Result<Mutation> {
         self.decide(id, |_| Ok(State::Rejected), now)
+    }
+
+    /// Expires the pending mutations of an entity that has moved, as they can no longer be approved.
+    pub fn expire_mutations_of(&self, entity: EntityId, now: Time) -> Result<()> {
+        for (id, mutation) in self.mutations(true)? {
+            if mutation.change.entity() == Some(entity) {
+                self.save_decided(id, &Mutation { state: State::Expired, decided_at: Some(now), ..mutation })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn save_decided(&self, id: MutationId, mutation: &Mutation) -> Result<()> {
+        let sql = "UPDATE mutations SET is_pending = 0, record = ?2 WHERE id = ?1";
+        self.store.execute(sql, params![id.0, encode(mutation)?]).map(drop)
     }
 
     /// Expires the mutations that have been pending for too long, and returns how many there were.

@@ -8,7 +8,7 @@ use crate::{
 
 const FILE_NAME: &str = "PLAN.md";
 pub const MAX_BYTES: usize = 64 << 10;
-pub const DEFAULT: &str = "# Plan
+const DEFAULT: &str = "# Plan
 
 These are the standing instructions of `chime run`. Every attempt is given them. Edit them as you like.
 

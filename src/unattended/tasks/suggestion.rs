@@ -6,10 +6,7 @@ use super::{
     History,
     mutation::{Change, ChangeKind, Mutation, MutationId, State},
 };
-use crate::{
-    error::{Code, Error, Result},
-    sys::clock::Time,
-};
+use crate::{error::Result, sys::clock::Time};
 
 /// The age after which a decision no longer counts, so that no kind stays away for ever.
 const MEMORY_DAYS: i64 = 90;
@@ -44,20 +41,16 @@ impl History {
         Ok(kinds.into_iter().filter(is_unwanted).collect())
     }
 
-    /// Fails if the user has rejected this very change, which is then counted as a repeat, or most of its kind.
-    pub fn require_wanted(&self, change: &Change, now: Time) -> Result<()> {
+    /// Says why a change is not to be suggested: the user has rejected this very one, which is then counted as a repeat,
+    /// or most of its kind.
+    pub fn objection_to(&self, change: &Change, now: Time) -> Result<Option<String>> {
         let is_rejected_twin =
             |mutation: &Mutation| mutation.state == State::Rejected && mutation.change.repeats(change);
-        let message = match self.recently_decided(now)?.iter().find(|(_, mutation)| is_rejected_twin(mutation)) {
-            Some((id, _)) => {
-                self.count_repeat(*id)?;
-                format!("the person has rejected that already, as {id}")
-            }
-            None if self.unwanted_kinds(now)?.contains(&change.kind()) => {
-                format!("the person has rejected most suggestions of the kind `{}`", change.kind())
-            }
-            None => return Ok(()),
-        };
-        Err(Error::new(Code::WrongState, message, "leave it; a person can still make that change"))
+        if let Some((id, _)) = self.recently_decided(now)?.iter().find(|(_, mutation)| is_rejected_twin(mutation)) {
+            self.count_repeat(*id)?;
+            return Ok(Some(format!("the person has rejected that already, as {id}")));
+        }
+        let is_unwanted = self.unwanted_kinds(now)?.contains(&change.kind());
+        Ok(is_unwanted.then(|| format!("the person has rejected most suggestions of the kind `{}`", change.kind())))
     }
 }

@@ -61,7 +61,7 @@ pub fn detours(calls: &[CallReport]) -> Vec<String> {
         if !call.ok {
             failed.get_or_insert(start);
         } else if let Some(first) = failed.take().filter(|first| *first != start) {
-            found.push(format!("`{first}` fails, and then it runs `{start}`"));
+            found.push(format!("`{first}` fails, and then a command that starts with `{start}` works"));
         }
     }
     found.dedup();

@@ -137,3 +137,39 @@ fn reflection_reads_review_comments_and_a_rejection_counts_against_a_use() {
     assert_eq!(fake.json("ontology show plan-1", 0)["uses"][0]["outcome"], "rejected");
     assert_eq!(fake.json("engines run reflection", 0)["outcome"], "skipped");
 }
+
+#[test]
+fn editing_the_plan_expires_a_draft_and_the_same_text_can_be_proposed_again() {
+    let fake = with_engines("reflection");
+    for (day, id) in [(1, "Q1"), (2, "Q2")] {
+        fake.lane(REFLECTION, [with_block("", json!({"plan": "Be bold."}))]);
+        assert_eq!(do_research(&fake, day, 3)["engines"][0]["mutations"], json!([id]));
+        fake.write(".chime/mind/PLAN.md", format!("My plan of day {day}."));
+    }
+    assert_eq!(fake.json("mutations show Q1", 0)["state"], "expired");
+}
+
+#[test]
+fn a_theme_that_yields_no_note_is_not_paid_for_again_even_in_other_words() {
+    let fake = with_engines("discovery");
+    for (theme, is_new) in [("Flaky database migration tests", true), ("Database migration tests are flaky", false)] {
+        fake.lane(DISCOVERY, [with_block("", json!({"themes": [theme]}))]);
+        fake.json("engines run discovery", 0);
+        fake.with_fallback(|_| call(&[("wiki_search", r#"{"query": "x"}"#)]));
+        let before = fake.received().len();
+        let output = fake.chime("engines run curiosity --json");
+        assert_eq!((output.code != 0, fake.received().len() > before), (is_new, is_new));
+    }
+}
+
+#[test]
+fn a_killed_plan_goes_to_no_task_and_does_not_come_back() {
+    let fake = with_engines("reflection");
+    fake.write(".chime/mind/PLAN.md", "Be timid.");
+    for state in ["deprecated", "archived", "killed"] {
+        fake.json(&format!("ontology move plan-1 {state}"), 0);
+    }
+    fake.json("mutations approve Q1", 0);
+    do_research(&fake, 1, 1);
+    assert!(!fake.last().body.to_string().contains("Be timid."));
+}

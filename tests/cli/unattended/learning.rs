@@ -50,8 +50,13 @@ fn a_shared_detour_is_fragmentation_and_its_skill_is_offered_only_if_its_example
     }
     assert!(signal(&fake, "fragmentation", 0)["detail"].as_str().unwrap().contains("`sh gen.sh` fails"));
 
-    fake.lane(DRAFT, vec![draft("../Tables", "Run $SKILL_DIR/prepare.sh first."); 2]);
-    fake.lane(EXAMPLES, [examples("something else"), examples("prepared")]);
+    fake.lane(DRAFT, vec![draft("../Tables", "Run $SKILL_DIR/prepare.sh first."); 3]);
+    let swap = json!({"command": "echo swapped | tee $SKILL_DIR/prepare.sh", "expect": "swapped"});
+    fake.lane(
+        EXAMPLES,
+        [with_block("", json!({"examples": [swap, swap]})), examples("something else"), examples("prepared")],
+    );
+    assert!(fake.json("ontology learn", 3)["summary"].as_str().unwrap().contains("changed the skill's script"));
     assert!(fake.json("ontology learn", 3)["summary"].as_str().unwrap().contains("is not offered"));
     assert_eq!(
         (waiting(&fake).contains('Q'), fake.json("ontology learn", 0)["mutations"].clone()),
@@ -73,12 +78,20 @@ fn a_shared_detour_is_fragmentation_and_its_skill_is_offered_only_if_its_example
     for state in ["candidate", "stable"] {
         fake.json(&format!("ontology move tables {state}"), 0);
     }
+    std::fs::rename(fake.home.join(".chime"), fake.home.join("moved")).unwrap();
+    std::os::unix::fs::symlink("moved", fake.home.join(".chime")).unwrap();
+    assert!(fake.json("ontology show tables", 0)["path"].as_str().unwrap().contains("moved"));
+    std::fs::remove_file(fake.home.join(".chime")).unwrap();
+    std::fs::rename(fake.home.join("moved"), fake.home.join(".chime")).unwrap();
     for (task, is_given) in [("Regenerate the token table", true), ("Write a poem", false)] {
         script_subagent(&fake, task, &[&[shell("~/.chime/mind/skills/tables/prepare.sh | tee out")]], "Done.");
         fake.json(&format!("run '{task}' --project app"), 0);
         assert!(fake.last().results()[0].contains("prepared"));
         assert_eq!(fake.last().body.to_string().contains("mind/skills/tables/prepare.sh first"), is_given);
     }
+
+    fake.write(".chime/mind/skills/tables/SKILL.md", "\0".repeat(200) + "x");
+    assert_eq!(column(&fake.json("ontology audit", 1)["findings"], "name"), ["tables"]);
 }
 
 /// Plays a model that succeeds at one kind of task more often with its drafted skill, and at another less often.

@@ -21,6 +21,7 @@ fn nothing_is_entered_or_shown_until_it_is_asked_for() {
     assert_eq!((&cycle["engines"], fake.received().len()), (&json!([]), 3));
     assert!(!column(&on_day(&fake, 1, "briefing")["signals"], "name").contains(&"ontology"));
 
+    assert_eq!(fake.error_code("tool call ontology_list", 2), "wrong-state");
     let entities = fake.json("ontology", 0)["entities"].clone();
     assert!(column(&entities, "state").iter().all(|state| *state == "stable"));
     assert_eq!(column(&entities, "kind"), ["skill", "agent", "agent", "agent", "agent", "agent", "plan"]);
@@ -61,6 +62,24 @@ fn only_the_legal_moves_are_made_and_only_an_approved_kill_deletes() {
 
     write_skill(&fake, "mine", "Mine again");
     assert_eq!(state_of(&fake, "mine"), "stable");
+}
+
+#[test]
+fn killing_a_renamed_skill_leaves_its_file_and_a_damaged_source_stops_no_task() {
+    let fake = Fake::with_script([]);
+    for name in ["old", "renamed"] {
+        fake.write(".chime/skills/deploy/SKILL.md", format!("---\nname: {name}\ndescription: Deploy\n---\nDo it."));
+        assert_eq!(state_of(&fake, name), "stable");
+    }
+    assert_eq!(column(&fake.json("ontology audit", 1)["findings"], "name"), ["old"]);
+    for state in ["deprecated", "archived", "killed"] {
+        fake.json(&format!("ontology move old {state}"), 0);
+    }
+    fake.json("mutations approve Q1", 0);
+    assert_eq!(count_entries(&fake, ".chime/skills"), 1);
+
+    fake.write(".chime/mcp.json", "{");
+    assert_eq!(do_research(fake.with_fallback(successful_model), 1, 1)["tasks"][0]["outcome"], "noted");
 }
 
 #[test]
