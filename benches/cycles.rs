@@ -1,6 +1,7 @@
 //! Runs 1,000 cycles in one process against an instant model. `docs/performance.md` has the method.
 #![expect(clippy::disallowed_macros, clippy::disallowed_methods, reason = "a benchmark runs programs and prints")]
 
+mod history;
 mod model;
 #[expect(dead_code, reason = "this benchmark times one long run, and takes no medians of rounds")]
 mod rig;
@@ -13,7 +14,7 @@ use std::{
 };
 
 use rig::{Bench, CHIME};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 const CYCLES: usize = 1000;
 /// The number of cycles that each line of output covers.
@@ -31,23 +32,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     measure(false)
 }
 
-/// Creates a fake model, a project with a gate that passes, and the first task.
-fn set_up() -> Result<Bench, Box<dyn Error>> {
-    let bench = Bench::new()?;
-    model::start(&bench.home, |body| {
-        if body.contains("Review this change") {
-            vec![("file_read", json!({"path": "made.txt"}))]
-        } else {
-            vec![("file_write", json!({"path": "made.txt", "text": "made"}))]
-        }
-    })?;
-    let script = r#"git init -q app; cd app; echo '{"check": ["true"]}' > .chime.json; git add .
-        git -c user.name=a -c user.email=a@example.com commit -qm First"#;
-    bench.run(&["sh", "-ec", script])?;
-    bench.run(&[CHIME, "tasks", "add", "Make file 0", "--project", "./app"])?;
-    Ok(bench)
-}
-
 fn resident_megabytes(bench: &Bench, pid: u32) -> Result<f64, Box<dyn Error>> {
     let output = bench.command(&["ps", "-o", "rss=", "-p", &pid.to_string()]).stdout(Stdio::piped()).output()?;
     let kilobytes: f64 = String::from_utf8(output.stdout)?.trim().parse()?;
@@ -56,7 +40,7 @@ fn resident_megabytes(bench: &Bench, pid: u32) -> Result<f64, Box<dyn Error>> {
 
 /// Prints the time and memory of the cycles. With `is_emptied`, empties the task list and the board after each cycle.
 fn measure(is_emptied: bool) -> Result<(), Box<dyn Error>> {
-    let bench = set_up()?;
+    let bench = history::set_up()?;
     let mut command = bench.command(&[CHIME, "run", "--json", "--cycles", &CYCLES.to_string(), "--every", INTERVAL]);
     let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let reports = BufReader::new(process.stdout.take().ok_or("no pipe")?);
@@ -89,28 +73,16 @@ fn measure(is_emptied: bool) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Doubles the history until it has as many cycles as chime keeps. Each copy has its own ids.
-const DOUBLE_HISTORY: &str = "
-    CREATE TEMP TABLE last AS SELECT max(id) AS cycle FROM cycles;
-    INSERT INTO cycles SELECT id + cycle, at, phase, figures, task FROM cycles, last;
-    INSERT INTO drift SELECT id + cycle, record FROM drift, last;
-    INSERT INTO tasks SELECT id || cycle, first_seen, epoch FROM tasks, last;
-    INSERT INTO attempts SELECT NULL, task || cycle, epoch, at, is_open, lesson, record FROM attempts, last;
-    INSERT INTO results SELECT NULL, task || cycle, at, is_success, is_settled, record, product FROM results, last;
-    INSERT INTO conduct SELECT NULL, conduct.cycle + last.cycle, repository, record FROM conduct, last;
-    INSERT INTO uses SELECT NULL, entity, account || cycle, task || cycle, is_withheld, record FROM uses, last;
-    DROP TABLE last;";
-
 /// Compares cycles that learn, with a short history and with one of 10,000 cycles.
 fn measure_history() -> Result<(), Box<dyn Error>> {
     const SAMPLE: usize = 40;
-    let bench = set_up()?;
+    let bench = history::set_up()?;
     let settings = r#"{"run.learnSkills": "on", "engines": "discovery,curiosity,reflection"}"#;
     fs::write(bench.home.join(".chime/config.json"), settings)?;
     let task_list = bench.home.join(".chime/mind/INBOX.md");
     for doublings in [0, 8] {
-        for _ in 0..doublings {
-            rusqlite::Connection::open(bench.home.join(".chime/mind/mind.db"))?.execute_batch(DOUBLE_HISTORY)?;
+        if doublings > 0 {
+            history::double(&bench, doublings)?;
         }
         let mut command =
             bench.command(&[CHIME, "run", "--json", "--cycles", &(SAMPLE + 1).to_string(), "--every", "1s"]);

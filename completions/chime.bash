@@ -5,7 +5,7 @@ _chime() {
     [[ "$current" == -* ]] && return 0
     case "$previous" in
         --project) command=" status " ;;
-        --accept | --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --attach | --author | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --check | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --effort | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --old-text | --older | --only | --out | --page | --path | --peer | --profile | --project | --ranking | --rationale | --reason | --ref | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --sort | --start | --state | --tag | --target | --tasks | --test | --text | --tier | --time-limit | --timeout | --title | --to | --untag | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
+        --accept | --after | --allow-host | --allow-path | --args | --arguments | --as | --at | --attach | --author | --backend | --base | --baseline | --before | --branch | --by | --calls | --chain | --check | --color | --comment | --context | --cwd | --cycles | --depth | --diff | --diff-file | --dir | --disk | --effort | --embeddings | --end | --entry | --env | --every | --except | --exclude-tag | --expect | --explain | --export | --fail-above | --fail-on | --file | --files | --finding | --findings | --format | --from | --glob | --groups | --header | --host | --http | --include-tag | --jobs | --key | --kind | --limit | --location | --max-cost | --max-rounds | --max-tokens | --message | --min-score | --mission | --mode | --model | --models | --name | --offset | --old-text | --older | --only | --out | --page | --path | --peer | --port | --profile | --project | --ranking | --rationale | --reason | --ref | --result | --resume | --root | --scheduler | --section | --setting | --signers | --since | --skip | --sort | --start | --state | --tag | --target | --tasks | --test | --text | --tier | --time-limit | --timeout | --title | --to | --untag | --url | --value | --verdict | --wait | --wait-timeout | -C | -H | -e | -g | -j | -m | -p) return 0 ;;
     esac
     for (( at = 1; at < COMP_CWORD; at++ )); do
         word="${COMP_WORDS[at]}"
@@ -16,7 +16,7 @@ _chime() {
         esac
     done
     case "$command" in
-        " status "* | " fetch "* | " pull "* | " exec "* | " branches "* | " disk "* | " log "* | " doctor "* | " check "* | " health "* | " iterate "* | " self-iterate "* | " tasks import doctor "* | " memory show "* | " memory list "*) with_folders=yes ;;
+        " status "* | " fetch "* | " pull "* | " exec "* | " branches "* | " disk "* | " log "* | " doctor "* | " trends "* | " check "* | " health "* | " iterate "* | " self-iterate "* | " tasks import doctor "* | " memory show "* | " memory list "*) with_folders=yes ;;
         " projects show "* | " projects path "* | " projects remove "* | " wiki show "* | " wiki remove "* | " git-branch "* | " skills show "* | " extensions remove "* | " agents show "* | " agents run "* | " engines run "* | " themes show "*) ;;
         *) return 0 ;;
     esac
@@ -95,6 +95,9 @@ _chime_flags() {
                 ;;
             chime,cycles)
                 cmd="chime__subcmd__cycles"
+                ;;
+            chime,dashboard)
+                cmd="chime__subcmd__dashboard"
                 ;;
             chime,disk)
                 cmd="chime__subcmd__disk"
@@ -264,6 +267,9 @@ _chime_flags() {
             chime,tool)
                 cmd="chime__subcmd__tool"
                 ;;
+            chime,trends)
+                cmd="chime__subcmd__trends"
+                ;;
             chime,trust)
                 cmd="chime__subcmd__trust"
                 ;;
@@ -327,11 +333,17 @@ _chime_flags() {
             chime__subcmd__config,unset)
                 cmd="chime__subcmd__config__subcmd__unset"
                 ;;
+            chime__subcmd__cycles,chronicle)
+                cmd="chime__subcmd__cycles__subcmd__chronicle"
+                ;;
             chime__subcmd__cycles,list)
                 cmd="chime__subcmd__cycles__subcmd__list"
                 ;;
             chime__subcmd__cycles,show)
                 cmd="chime__subcmd__cycles__subcmd__show"
+                ;;
+            chime__subcmd__cycles,stats)
+                cmd="chime__subcmd__cycles__subcmd__stats"
                 ;;
             chime__subcmd__engines,list)
                 cmd="chime__subcmd__engines__subcmd__list"
@@ -443,6 +455,9 @@ _chime_flags() {
                 ;;
             chime__subcmd__help,cycles)
                 cmd="chime__subcmd__help__subcmd__cycles"
+                ;;
+            chime__subcmd__help,dashboard)
+                cmd="chime__subcmd__help__subcmd__dashboard"
                 ;;
             chime__subcmd__help,disk)
                 cmd="chime__subcmd__help__subcmd__disk"
@@ -609,6 +624,9 @@ _chime_flags() {
             chime__subcmd__help,tool)
                 cmd="chime__subcmd__help__subcmd__tool"
                 ;;
+            chime__subcmd__help,trends)
+                cmd="chime__subcmd__help__subcmd__trends"
+                ;;
             chime__subcmd__help,trust)
                 cmd="chime__subcmd__help__subcmd__trust"
                 ;;
@@ -672,11 +690,17 @@ _chime_flags() {
             chime__subcmd__help__subcmd__config,unset)
                 cmd="chime__subcmd__help__subcmd__config__subcmd__unset"
                 ;;
+            chime__subcmd__help__subcmd__cycles,chronicle)
+                cmd="chime__subcmd__help__subcmd__cycles__subcmd__chronicle"
+                ;;
             chime__subcmd__help__subcmd__cycles,list)
                 cmd="chime__subcmd__help__subcmd__cycles__subcmd__list"
                 ;;
             chime__subcmd__help__subcmd__cycles,show)
                 cmd="chime__subcmd__help__subcmd__cycles__subcmd__show"
+                ;;
+            chime__subcmd__help__subcmd__cycles,stats)
+                cmd="chime__subcmd__help__subcmd__cycles__subcmd__stats"
                 ;;
             chime__subcmd__help__subcmd__engines,list)
                 cmd="chime__subcmd__help__subcmd__engines__subcmd__list"
@@ -1423,7 +1447,7 @@ _chime_flags() {
 
     case "${cmd}" in
         chime)
-            opts="-C -h -V --json --color --help --version status fetch pull exec branches disk log doctor check health iterate self-iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing review trust cycles drift tasks estimate split escalations mutations ontology engines schedule sessions login logout ping route tiers cost mcp peers setup config themes schema tool completions man help"
+            opts="-C -h -V --json --color --help --version status fetch pull exec branches disk log doctor trends dashboard check health iterate self-iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing review trust cycles drift tasks estimate split escalations mutations ontology engines schedule sessions login logout ping route tiers cost mcp peers setup config themes schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2610,12 +2634,41 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__cycles)
-            opts="-C -h --json --color --help list show"
+            opts="-C -h --json --color --help list show stats chronicle"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__cycles__subcmd__chronicle)
+            opts="-C -h --limit --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -2688,6 +2741,75 @@ _chime_flags() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        chime__subcmd__cycles__subcmd__stats)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__dashboard)
+            opts="-C -h --port --no-open --read-only --export --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --port)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --export)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         chime__subcmd__disk)
             opts="-j -C -h --older --clean --confirm --dry-run --jobs --all --root --depth --tag --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -2741,7 +2863,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__doctor)
-            opts="-j -C -h --min-score --fail-on --baseline --ci --format --skip --only --history --staged --strict --explain --no-repo-ignores --jobs --fix --confirm --dry-run --infer --accept --reason --path --all --root --depth --tag --peer --timeout --json --color --help"
+            opts="-j -C -h --min-score --fail-on --baseline --ci --format --skip --only --history --staged --strict --explain --no-repo-ignores --record --jobs --fix --confirm --dry-run --infer --accept --reason --path --all --root --depth --tag --peer --timeout --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2891,7 +3013,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__engines__subcmd__list)
-            opts="-C -h --json --color --help"
+            opts="-C -h --read-only --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3975,7 +4097,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help)
-            opts="status fetch pull exec branches disk log doctor check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing review trust cycles drift tasks estimate split escalations mutations ontology engines schedule sessions login logout ping route tiers cost mcp peers setup config themes schema tool completions man help"
+            opts="status fetch pull exec branches disk log doctor trends dashboard check health iterate projects ledger handoff memory index wiki web colima chat ask code undo redo file shell shell-output shell-stop shell-forward git-branch commit todo show-plan request-network-access skills hooks extensions subagent ask-parent agents jobs missions run briefing review trust cycles drift tasks estimate split escalations mutations ontology engines schedule sessions login logout ping route tiers cost mcp peers setup config themes schema tool completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4409,8 +4531,22 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__help__subcmd__cycles)
-            opts="list show"
+            opts="list show stats chronicle"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__cycles__subcmd__chronicle)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -4439,6 +4575,34 @@ _chime_flags() {
         chime__subcmd__help__subcmd__cycles__subcmd__show)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__cycles__subcmd__stats)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__dashboard)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -6903,6 +7067,20 @@ _chime_flags() {
         chime__subcmd__help__subcmd__tool__subcmd__call)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__help__subcmd__trends)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -9442,7 +9620,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__ontology__subcmd__audit)
-            opts="-C -h --json --color --help"
+            opts="-C -h --read-only --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -9467,7 +9645,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__ontology__subcmd__graph)
-            opts="-C -h --depth --format --json --color --help"
+            opts="-C -h --depth --format --read-only --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -9557,7 +9735,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__ontology__subcmd__list)
-            opts="-C -h --kind --state --json --color --help"
+            opts="-C -h --kind --state --read-only --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -11686,6 +11864,50 @@ _chime_flags() {
                     return 0
                     ;;
                 --args)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        chime__subcmd__trends)
+            opts="-C -h --since --all --root --depth --tag --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tag)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

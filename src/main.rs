@@ -9,6 +9,7 @@ mod cli;
 mod colima;
 mod commands;
 mod config;
+mod dashboard;
 mod error;
 mod exchange;
 mod fleet;

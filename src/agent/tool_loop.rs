@@ -74,7 +74,7 @@ impl ToolLoop<'_> {
                 round_limit = round_limit.saturating_add(self.max_rounds);
             }
 
-            let started = Instant::now();
+            let (started, spent_before) = (Instant::now(), self.client.budget.spent());
             let completion = match self.call_model(message) {
                 Ok(completion) => completion,
                 Err(error) => {
@@ -88,8 +88,11 @@ impl ToolLoop<'_> {
                     return Err(error);
                 }
             };
-            self.rounds
-                .push(Round { latency_ms: clock::millis(started.elapsed()), fan_out: completion.reply.calls.len() });
+            self.rounds.push(Round {
+                latency_ms: clock::millis(started.elapsed()),
+                fan_out: completion.reply.calls.len(),
+                cost_usd: self.client.budget.spent().saturating_sub(spent_before),
+            });
             if self.finish_round(completion, policy)? {
                 break;
             }

@@ -60,6 +60,8 @@ pub struct Round {
     pub latency_ms: u64,
     /// The number of tools that the reply called.
     pub fan_out: usize,
+    #[serde(default)]
+    pub cost_usd: Usd,
 }
 
 /// A model with its system prompt, its tools and the session that records its conversation.

@@ -126,6 +126,12 @@ impl Catalog {
         }
     }
 
+    /// Runs the command that these words would run after `chime`.
+    pub fn run_line(&self, words: &[&str], cx: &Context) -> Outcome {
+        let words: Vec<OsString> = ["chime"].iter().chain(words).map(OsString::from).collect();
+        self.parse(&words).map_or_else(|cause| usage_error(&cause).into(), |matches| self.dispatch(&matches, cx))
+    }
+
     /// Finds a command by its name, an alias, its tool name, or the name of the group whose default it is.
     pub fn named(&self, name: &str) -> Result<&CommandSpec> {
         let group = self.groups.iter().find(|group| group.name == name);

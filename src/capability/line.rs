@@ -94,6 +94,10 @@ impl Line {
         self.slice(0..wrap::fitting_length(&self.to_plain(), width.saturating_sub(1))) + "…".faint()
     }
 
+    pub fn pieces(&self) -> impl Iterator<Item = (TextRole, &str)> {
+        self.0.iter().map(|span| (span.role, span.text.as_str()))
+    }
+
     pub fn to_plain(&self) -> String {
         self.0.iter().map(|span| span.text.as_str()).collect()
     }

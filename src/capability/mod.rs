@@ -13,6 +13,7 @@ mod command_spec;
 mod consent;
 mod context;
 mod help;
+mod highlight;
 mod json;
 mod line;
 mod outcome;
@@ -41,6 +42,7 @@ pub use self::{
     command_spec::CommandSpec,
     context::Context,
     help::{Category, examples_help},
+    highlight::Highlighter,
     json::json_text,
     line::{Line, Styled},
     outcome::{Outcome, Render, Verdict},

@@ -11,7 +11,6 @@ mod editor;
 mod events;
 mod external;
 mod globals;
-mod highlight;
 mod json_events;
 mod markdown;
 mod progress;

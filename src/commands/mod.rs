@@ -16,6 +16,7 @@ mod colima;
 mod completions;
 mod config;
 mod cycles;
+mod dashboard;
 mod disk;
 mod doctor;
 mod engines;
@@ -55,6 +56,7 @@ mod tasks;
 mod text_args;
 mod themes;
 mod tool;
+mod trends;
 mod trust;
 mod unattended;
 mod update;
@@ -78,6 +80,8 @@ pub const ALL: &[CommandSpec] = &[
     CommandSpec::of::<disk::Disk>(Repositories),
     CommandSpec::of::<log::Log>(Repositories),
     CommandSpec::of::<doctor::Doctor>(Repositories),
+    CommandSpec::of::<trends::Trends>(Repositories),
+    CommandSpec::of::<dashboard::Dashboard>(Repositories),
     CommandSpec::of::<check::Check>(Repositories),
     CommandSpec::of::<health::Health>(Repositories),
     CommandSpec::of::<iterate::Iterate>(Repositories),
@@ -196,6 +200,8 @@ pub const ALL: &[CommandSpec] = &[
     CommandSpec::of::<trust::journal::Journal>(Unattended),
     CommandSpec::of::<cycles::list::List>(Unattended),
     CommandSpec::of::<cycles::show::Show>(Unattended),
+    CommandSpec::of::<cycles::stats::Stats>(Unattended),
+    CommandSpec::of::<cycles::chronicle::Chronicle>(Unattended),
     CommandSpec::of::<unattended::drift::Drift>(Unattended),
     CommandSpec::of::<tasks::list::List>(Unattended),
     CommandSpec::of::<tasks::show::Show>(Unattended),

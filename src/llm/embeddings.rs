@@ -199,7 +199,11 @@ impl EmbeddingServer {
         match &result {
             Ok(body) => {
                 if let Some(tokens) = body.token_count() {
-                    budget.settle(reservation, self.cost(tokens), TokenCounts { input: tokens, output: 0 })?;
+                    budget.settle(
+                        reservation,
+                        self.cost(tokens),
+                        TokenCounts { input: tokens, cached: 0, output: 0 },
+                    )?;
                 }
             }
             Err(failed) if matches!(failed.failure.charge, Charge::Nothing) => budget.cancel(reservation)?,

@@ -207,6 +207,15 @@ pub mod as_millis {
     }
 }
 
+/// Formats a duration in the unit that suits it, as in "1.5 s".
+pub fn format_millis(milliseconds: u64) -> String {
+    match milliseconds {
+        ..1000 => format!("{milliseconds} ms"),
+        1000..120_000 => format!("{:.1} s", milliseconds as f64 / 1000.0),
+        _ => format!("{} min", milliseconds / 60_000),
+    }
+}
+
 /// Returns a duration in whole milliseconds, saturating at `u64::MAX`.
 pub fn millis(duration: Duration) -> u64 {
     u64::try_from(duration.as_millis()).unwrap_or(u64::MAX)

@@ -7,6 +7,7 @@
 //! This area may import only `error`. It reads no settings, checks no permissions and prints no reports.
 
 pub mod atomic_write;
+pub mod browser;
 pub mod cancel;
 pub mod clipboard;
 pub mod clock;

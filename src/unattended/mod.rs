@@ -12,6 +12,7 @@
 //! Models work only in private clones. This area may not import `commands` or `cli`.
 
 pub mod cycle;
+pub mod daily_scores;
 mod delivery;
 pub mod drift;
 pub mod estimate;

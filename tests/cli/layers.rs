@@ -6,9 +6,10 @@ use std::{
 };
 
 /// The areas from the top down.
-const AREAS: [&str; 16] = [
+const AREAS: [&str; 17] = [
     "cli",
     "commands",
+    "dashboard",
     "unattended",
     "agent",
     "fleet",

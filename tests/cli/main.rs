@@ -11,6 +11,7 @@ mod colima;
 mod config;
 mod contract;
 mod daily;
+mod dashboard;
 mod delegation;
 mod doctor;
 mod doctor_ci;

@@ -8,7 +8,7 @@ use std::mem;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use self::prose::Prose;
-use super::highlight::Highlighter;
+use crate::capability::Highlighter;
 use crate::{
     capability::{Line, Styled, wrap},
     sys::text::escape_unprintable,

@@ -7,8 +7,7 @@ use similar::{ChangeTag, DiffOp, TextDiff};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{
-    capability::{Line, Styled, TextRole, Theme},
-    cli::highlight::Highlighter,
+    capability::{Highlighter, Line, Styled, TextRole, Theme},
     config::ColourKey,
     sys::{
         events::EditExcerpt,

@@ -49,7 +49,7 @@ impl Render for Report {
                 cycle.cycle.to_string().strong(),
                 cycle.started_at.format_local("%Y-%m-%d %H:%M").plain(),
                 cycle.styled_state(),
-                or_dash(cycle.duration_ms.map(super::format_duration)),
+                or_dash(cycle.duration_ms.map(crate::sys::clock::format_millis)),
                 or_dash(cycle.calls.map(|calls| calls.to_string())),
                 or_dash(cycle.cost_usd.map(|cost| cost.to_string())),
                 or_dash(cycle.duration_ms.map(|_| count_outcomes(&cycle.outcomes))),

@@ -1,7 +1,9 @@
 //! The `chime cycles` commands, which show what each cycle of `chime run` did, and what is running now.
 
+pub mod chronicle;
 pub mod list;
 pub mod show;
+pub mod stats;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -116,13 +118,5 @@ impl Running {
             self.phase.as_deref().unwrap_or_default(),
             work.unwrap_or_default()
         ));
-    }
-}
-
-fn format_duration(milliseconds: u64) -> String {
-    match milliseconds {
-        ..1000 => format!("{milliseconds} ms"),
-        1000..120_000 => format!("{:.1} s", milliseconds as f64 / 1000.0),
-        _ => format!("{} min", milliseconds / 60_000),
     }
 }

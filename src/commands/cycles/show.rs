@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Cycle, Running, format_duration};
+use super::{Cycle, Running};
+use crate::sys::clock::format_millis;
 use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::unattended::styled_outcome,
@@ -56,7 +57,7 @@ impl Render for Report {
         let cycle = &self.cycle;
         let figures = [
             Some(cycle.started_at.format_local("%Y-%m-%d %H:%M")),
-            cycle.duration_ms.map(format_duration),
+            cycle.duration_ms.map(format_millis),
             cycle.calls.map(|calls| count(calls as usize, "call")),
             cycle.cost_usd.map(|cost| cost.to_string()),
         ];
@@ -64,7 +65,7 @@ impl Render for Report {
         page.item(format!("Cycle {}  ", cycle.cycle).strong() + cycle.styled_state() + "  ", &figures.join(", "));
         for TimedPhase { name, duration_ms, detail, ok } in &cycle.phases {
             let name = if *ok { name.to_string().faint() } else { name.to_string().bad() };
-            page.item("  ".plain() + name.padded(14) + format_duration(*duration_ms).plain().padded(9), detail);
+            page.item("  ".plain() + name.padded(14) + format_millis(*duration_ms).plain().padded(9), detail);
         }
         for task in &self.tasks {
             page.gap();
@@ -81,13 +82,13 @@ impl Render for Report {
 
 fn show_attempt(attempt: &Attempt, page: &mut Page) {
     let outcome = attempt.failure.map_or("succeeded".good(), |failure| failure.to_string().bad());
-    let facts = [attempt.model.clone(), attempt.duration_ms.map(format_duration), Some(attempt.cost_usd.to_string())];
+    let facts = [attempt.model.clone(), attempt.duration_ms.map(format_millis), Some(attempt.cost_usd.to_string())];
     page.item(
         format!("  {}  ", attempt.tier).plain() + outcome + "  ",
         &facts.into_iter().flatten().collect::<Vec<_>>().join(", "),
     );
     for (round, number) in attempt.rounds.iter().zip(1..) {
         let label = format!("    round {number}").faint().padded(14);
-        page.line(label + format_duration(round.latency_ms).plain().padded(9) + count(round.fan_out, "tool call"));
+        page.line(label + format_millis(round.latency_ms).plain().padded(9) + count(round.fan_out, "tool call"));
     }
 }

@@ -21,6 +21,7 @@ use crate::{
     fleet::{
         doctor::{
             self, Diagnosis, DoctorOptions, Finding, FindingId, Rule, Scope, Severity, baseline::Baseline, sarif,
+            scores::Scores,
         },
         peer_report::PeerReport,
         peers::PeerArgs,
@@ -84,6 +85,10 @@ pub struct Doctor {
     #[arg(long)]
     no_repo_ignores: bool,
 
+    /// Store the scores, for `chime trends`
+    #[arg(long, conflicts_with_all = ["only", "skip", "staged", "explain", "peer"])]
+    record: bool,
+
     #[command(flatten)]
     jobs: JobsArg,
 
@@ -108,7 +113,7 @@ impl Capability for Doctor {
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::up_front();
     const PEOPLE_ONLY: &'static [&'static str] =
-        &["fix", "confirm", "dry_run", "infer", "accept", "reason", "path", "jobs"];
+        &["fix", "confirm", "dry_run", "infer", "accept", "reason", "path", "jobs", "record"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Score this repository", "chime doctor"),
         ("Rank every project, worst first", "chime doctor --all"),
@@ -171,6 +176,11 @@ impl Capability for Doctor {
         });
         let (mut projects, peer_reports) = self.peers.gather("doctor", flags, &self.project_args, cx, examine_local)?;
         projects.extend(peer_reports.into_iter().flat_map(|report: PeerReport<_, IgnoredAny>| report.projects));
+        if self.record {
+            cx.cancel.check()?;
+            let scores = rows::successful(&projects).map(|(row, diagnosis)| (&*row.name, &*row.path, diagnosis.score));
+            Scores::create(cx.settings)?.add(scores, options.now)?;
+        }
         projects.sort_by_key(|row| row.data.as_ref().map(|diagnosis| diagnosis.score));
 
         if matches!(self.format, Some(Format::Sarif)) && projects.len() > sarif::MAX_RUNS {

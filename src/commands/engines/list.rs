@@ -16,7 +16,11 @@ use crate::{
 
 /// List the engines, which reflect on unattended work, with each one's last run and the file of its prompt
 #[derive(clap::Args)]
-pub struct List {}
+pub struct List {
+    /// Do not write the default prompts where there are none
+    #[arg(long)]
+    read_only: bool,
+}
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
@@ -45,7 +49,9 @@ impl Capability for List {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        Learner::create_prompts(cx.settings)?;
+        if !self.read_only {
+            Learner::create_prompts(cx.settings)?;
+        }
         let (history, enabled) = (History::open(cx.settings)?, cx.settings.get(&ENGINES)?);
         let mut engines = Vec::new();
         for name in Engine::ALL {

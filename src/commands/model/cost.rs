@@ -36,6 +36,8 @@ pub struct Report {
     last_hour_usd: Usd,
     /// The hourly spending cap. Null if the cap is off.
     hour_cap_usd: Option<Usd>,
+    run_cap_usd: Option<Usd>,
+    task_cap_usd: Option<Usd>,
 }
 
 impl Capability for Cost {
@@ -61,6 +63,7 @@ impl Capability for Cost {
             None => Usd::default(),
         };
         let last_hour = totals_since(now.unix_seconds() - 3600 + 1)?;
+        let caps = Caps::from_settings(cx.settings)?;
         Ok(Report {
             total_usd: total_cost(&groups),
             since,
@@ -69,7 +72,9 @@ impl Capability for Cost {
             rate_usd_per_minute: rate,
             rate_level: AlertLevel::from_spending_rate(rate),
             last_hour_usd: total_cost(&last_hour),
-            hour_cap_usd: Caps::from_settings(cx.settings)?.hour,
+            hour_cap_usd: caps.hour,
+            run_cap_usd: caps.run,
+            task_cap_usd: caps.task,
         })
     }
 }

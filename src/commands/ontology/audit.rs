@@ -12,7 +12,10 @@ use crate::{
 
 /// Find trials that have stalled, what no task uses, and entities whose file is gone; exit 1 if there is any
 #[derive(clap::Args)]
-pub struct Audit {}
+pub struct Audit {
+    #[command(flatten)]
+    read_args: super::ReadArgs,
+}
 
 #[derive(Serialize, JsonSchema)]
 pub struct Report {
@@ -28,7 +31,7 @@ impl Capability for Audit {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        Ok(Report { findings: audit::run(&super::open(cx)?, Time::now()?, cx)? })
+        Ok(Report { findings: audit::run(&self.read_args.open(cx)?, Time::now()?, cx)? })
     }
 }
 

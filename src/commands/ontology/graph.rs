@@ -26,6 +26,9 @@ pub struct Graph {
     /// Print the graph for a viewer or a graph database
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
+
+    #[command(flatten)]
+    read_args: super::ReadArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -53,7 +56,7 @@ impl Capability for Graph {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let history = super::open(cx)?;
+        let history = self.read_args.open(cx)?;
         let root = self.id.map(|id| history.find_entity(&id)).transpose()?;
         let graph = history.graph(root.map(|entity| entity.id), self.depth)?;
         let text = self.format.map(|format| match format {

@@ -20,6 +20,9 @@ pub struct List {
     /// List only this state
     #[arg(long, ignore_case = true)]
     state: Option<State>,
+
+    #[command(flatten)]
+    read_args: super::ReadArgs,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -32,12 +35,13 @@ impl Capability for List {
     const NAME: &'static str = "ontology list";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
+    const PEOPLE_ONLY: &'static [&'static str] = &["read_only"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("See what is on trial", "chime ontology list --state experimental")];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        let mut entities = super::open(cx)?.entities()?;
+        let mut entities = self.read_args.open(cx)?.entities()?;
         entities.retain(|entity| self.kind.is_none_or(|kind| kind == entity.kind));
         entities.retain(|entity| self.state.is_none_or(|state| state == entity.state));
         Ok(Report { entities })

@@ -18,6 +18,20 @@ use crate::{
     workspace::permissions,
 };
 
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+struct ReadArgs {
+    /// Read what is recorded, and enter nothing that is newly installed
+    #[arg(long)]
+    read_only: bool,
+}
+
+impl ReadArgs {
+    fn open(&self, cx: &Context) -> Result<History> {
+        if self.read_only { History::open(cx.settings) } else { open(cx) }
+    }
+}
+
 /// Opens the ontology, after entering what is installed now. That includes the skills of the current repository.
 fn open(cx: &Context) -> Result<History> {
     cx.authorize(Action::Search, "read the ontology", "chime ontology")?;

@@ -16,6 +16,7 @@ mod rule;
 mod rules;
 pub mod sarif;
 mod scan;
+pub mod scores;
 mod severity;
 
 use std::{cmp::Reverse, path::PathBuf};

@@ -148,7 +148,8 @@ impl Client<'_> {
             Charge::Counted(usage) => usage,
         };
         self.state.usage += usage;
-        let tokens = TokenCounts { input: usage.prompt_tokens(), output: usage.output_tokens };
+        let tokens =
+            TokenCounts { input: usage.prompt_tokens(), cached: usage.cache_read_tokens, output: usage.output_tokens };
         let cost = billed_usd.map_or_else(|| info.price.cost(usage), Usd::from_dollars);
         self.control.events.emit(&Event::Usage {
             model,

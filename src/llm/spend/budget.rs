@@ -74,6 +74,8 @@ pub struct CostAttribution {
 /// The token counts that the log records for a call.
 pub struct TokenCounts {
     pub input: u64,
+    /// The part of the input that was read from a cache.
+    pub cached: u64,
     pub output: u64,
 }
 
@@ -323,11 +325,12 @@ impl Budget {
 
     /// Replaces the reserved worst case with the call's real cost and token counts.
     pub fn settle(&mut self, reservation: Reservation, cost: Usd, tokens: TokenCounts) -> Result<()> {
-        let input = u32::try_from(tokens.input).unwrap_or(u32::MAX);
-        let output = u32::try_from(tokens.output).unwrap_or(u32::MAX);
+        let [input, output, cached] =
+            [tokens.input, tokens.output, tokens.cached].map(|count| u32::try_from(count).unwrap_or(u32::MAX));
         let update =
-            "UPDATE calls SET nano_usd = ?2, input_tokens = ?3, output_tokens = ?4, is_settled = 1 WHERE id = ?1";
-        self.replace_reservation(&reservation, cost, update, params![reservation.row_id, cost.0, input, output])
+            "UPDATE calls SET nano_usd = ?2, input_tokens = ?3, output_tokens = ?4, cached_tokens = ?5, is_settled = 1
+                      WHERE id = ?1";
+        self.replace_reservation(&reservation, cost, update, params![reservation.row_id, cost.0, input, output, cached])
     }
 
     /// Removes the reservation of a call that the provider rejected or never received.

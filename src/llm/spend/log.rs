@@ -40,6 +40,7 @@ const MIGRATIONS: &[&str] = &[
     CREATE INDEX calls_by_session ON calls (session) WHERE session IS NOT NULL;
 ",
     "ALTER TABLE calls ADD COLUMN source TEXT; -- chat, code or index; a call with a task is `run`'s",
+    "ALTER TABLE calls ADD COLUMN cached_tokens INTEGER NOT NULL DEFAULT 0; -- the part of the input read from a cache",
 ];
 
 /// The property by which calls are grouped.
@@ -68,6 +69,8 @@ pub struct GroupTotal {
     /// Calls that are in progress, were cut off, or came with no token count. Each is charged its worst case.
     pub unsettled_calls: i64,
     pub input_tokens: i64,
+    /// The part of the input that the provider read from its cache.
+    pub cache_read_tokens: i64,
     pub output_tokens: i64,
     pub cost_usd: Usd,
 }
@@ -177,12 +180,21 @@ impl SpendLog {
             Grouping::Source => ("iif(task IS NULL, source, 'run')", "6 DESC, 1"),
         };
         let query = format!(
-            "SELECT {key}, count(*), sum(NOT is_settled), sum(input_tokens), sum(output_tokens), sum(nano_usd)
+            "SELECT {key}, count(*), sum(NOT is_settled), sum(input_tokens), sum(output_tokens), sum(nano_usd), sum(cached_tokens)
              FROM calls WHERE at >= ?1 GROUP BY 1 ORDER BY {order}"
         );
         let read_total = |row: &rusqlite::Row| {
-            let (key, calls, unsettled_calls, input_tokens, output_tokens, nano_usd) = row.try_into()?;
-            Ok(GroupTotal { key, calls, unsettled_calls, input_tokens, output_tokens, cost_usd: Usd(nano_usd) })
+            let (key, calls, unsettled_calls, input_tokens, output_tokens, nano_usd, cache_read_tokens) =
+                row.try_into()?;
+            Ok(GroupTotal {
+                key,
+                calls,
+                unsettled_calls,
+                input_tokens,
+                cache_read_tokens,
+                output_tokens,
+                cost_usd: Usd(nano_usd),
+            })
         };
 
         let to_error = |cause| self.error(&cause);

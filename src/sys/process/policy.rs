@@ -139,7 +139,7 @@ pub fn narrowed_path() -> Option<OsString> {
 }
 
 /// Narrows a command's `PATH`, and removes the variables that it must not inherit.
-pub(super) fn apply(command: &mut Command) {
+pub(in crate::sys) fn apply(command: &mut Command) {
     POLICY.lock().apply(command);
 }
 

@@ -10,6 +10,7 @@ use crate::{
         words::count,
     },
     unattended::{
+        daily_scores,
         ontology::{inventory, lifecycle},
         review,
         tasks::{attempt::Failure, heartbeat::Heartbeat, result::TaskResult, standing_plan, wiki_index},
@@ -24,6 +25,7 @@ pub fn clean_up(cycle: &CycleState, cx: &Context) -> Result<String> {
     let pruned = count(clones::prune(now, cx)?, "clone");
     let expired = count(cycle.history.expire_mutations(now)?, "mutation");
     let listed = count(wiki_index::refresh(cx.settings)?, "wiki page");
+    daily_scores::record_if_due(cx);
     let summary = format!("{pruned} pruned, {expired} expired, {listed} listed");
     if !inventory::is_wanted(&cycle.history, cx)? {
         return Ok(summary);

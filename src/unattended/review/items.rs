@@ -110,8 +110,8 @@ pub fn awaiting(history: &History, cx: &Context) -> Result<Vec<Item>> {
         );
     }
 
-    let latest = history.latest_results_since(Time::from_unix(0))?;
-    for item in of_open_tasks(&latest, history, cx)?.into_iter().chain(denied_hosts(&latest, cx)?) {
+    let latest = history.latest_results_since(Time::from_unix(Time::now()?.unix_seconds() - HOST_SECONDS))?;
+    for item in of_open_tasks(history, cx)?.into_iter().chain(denied_hosts(&latest, cx)?) {
         if !history.is_handled(&item.dismissal_key())? {
             items.push(item);
         }
@@ -120,11 +120,11 @@ pub fn awaiting(history: &History, cx: &Context) -> Result<Vec<Item>> {
 }
 
 /// Returns the questions of the open tasks, and those that are parked. The questions of a patch are shown with it.
-fn of_open_tasks(latest: &[(ResultId, TaskResult)], history: &History, cx: &Context) -> Result<Vec<Item>> {
+fn of_open_tasks(history: &History, cx: &Context) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     for task in TaskList::read(cx.settings)?.open_tasks() {
-        let record =
-            latest.iter().rfind(|(_, result)| result.id == task.id).filter(|(_, result)| !result.outcome.is_success());
+        let latest = history.last_record(&task.id)?;
+        let record = latest.as_ref().filter(|(_, result)| !result.outcome.is_success());
         let question = record.and_then(|(_, result)| result.questions.first());
         let attempts = history.attempt_history(&task.id)?;
         // A task that has been cleared or answered has no attempts left that count.

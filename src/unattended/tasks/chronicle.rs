@@ -1,4 +1,4 @@
-//! Appends each cycle's results to `CHRONICLE.md`, a log for the user to read. chime only ever appends, so the user may
+//! Reads the end of, and appends each cycle's results to, `CHRONICLE.md`, a log for the user to read. chime only ever appends, so the user may
 //! write in the file too.
 
 use std::{
@@ -8,6 +8,9 @@ use std::{
     os::unix::fs::OpenOptionsExt,
     path::Path,
 };
+
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::{ResultId, result::TaskResult};
 use crate::{
@@ -24,6 +27,43 @@ use crate::{
 /// An upper bound on the size of one result's section. It limits how much of the file is searched for markers.
 const MAX_SECTION_BYTES: u64 = 16 << 10;
 const MAX_QUOTED_CHARS: usize = 3000;
+
+/// One section of the chronicle, which the user may also have written.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ChronicleSection")]
+pub struct Section {
+    /// The time that its heading starts with, if it has one.
+    pub time: Option<Time>,
+    pub title: String,
+    pub text: String,
+}
+
+/// Returns the last `limit` sections, newest first.
+pub fn latest(limit: usize, settings: &Settings) -> Result<Vec<Section>> {
+    let path = super::file("CHRONICLE.md", settings)?;
+    let tail = match File::open(&path).and_then(|mut file| read_tail(&mut file, limit)) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
+        tail => tail.map_err(|cause| Error::io("read", &path, &cause))?,
+    };
+    let to_section = |section: &str| {
+        let (heading, body) = section.split_once('\n').unwrap_or((section, ""));
+        let dated =
+            heading.split_once(' ').and_then(|(time, title)| Some((serde_json::from_value(time.into()).ok()?, title)));
+        let lines: Vec<&str> = body.lines().filter(|line| !line.starts_with("<!-- ")).collect();
+        let (time, title) = dated.map_or((None, heading), |(time, title)| (Some(time), title));
+        Section { time, title: title.trim().to_owned(), text: lines.join("\n").trim().to_owned() }
+    };
+    let sections: Vec<&str> = tail.split("\n## ").skip(1).collect();
+    Ok(sections.into_iter().rev().take(limit).map(to_section).collect())
+}
+
+/// Reads as much of the end of the file as this many sections can take.
+fn read_tail(file: &mut File, sections: usize) -> io::Result<String> {
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MAX_SECTION_BYTES * sections as u64)))?;
+    let mut tail = Vec::new();
+    file.read_to_end(&mut tail)?;
+    Ok(String::from_utf8_lossy(&tail).into_owned())
+}
 
 /// Appends a section for each result, skipping any that a cycle had already written before it was killed.
 pub fn append(results: &[(ResultId, TaskResult)], settings: &Settings) -> Result<()> {
@@ -55,14 +95,10 @@ pub fn append_section(title: &str, facts: &[String], words: &str, now: Time, set
 /// Appends each section and then its marker, unless the end of the file has that marker.
 fn append_missing(path: &Path, sections: &[(String, String)]) -> io::Result<()> {
     let mut file = File::options().read(true).append(true).create(true).mode(0o600).open(path)?;
-    let length = file.metadata()?.len();
-    file.seek(SeekFrom::Start(length.saturating_sub(MAX_SECTION_BYTES * sections.len() as u64)))?;
-    let mut tail = Vec::new();
-    file.read_to_end(&mut tail)?;
-    let tail = String::from_utf8_lossy(&tail);
+    let tail = read_tail(&mut file, sections.len())?;
 
     let mut text = String::new();
-    if length == 0 {
+    if tail.is_empty() {
         text += "# Chronicle\n";
     } else if !tail.ends_with('\n') {
         text.push('\n');

@@ -351,7 +351,12 @@ impl History {
     }
 
     pub fn last_result(&self, task_id: &str) -> Result<Option<TaskResult>> {
-        Ok(self.results_where("task = ?1 ORDER BY id DESC LIMIT 1", [task_id])?.pop())
+        Ok(self.last_record(task_id)?.map(|(_, result)| result))
+    }
+
+    /// Returns the latest `limit` results, newest first.
+    pub fn latest_results(&self, limit: u32) -> Result<Vec<TaskResult>> {
+        self.results_where("1 ORDER BY id DESC LIMIT ?1", [limit])
     }
 
     pub fn results_since(&self, time: Time) -> Result<Vec<TaskResult>> {

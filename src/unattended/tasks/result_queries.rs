@@ -28,8 +28,16 @@ impl History {
 
     /// Returns the latest result of each task that has had one since `time`, oldest first.
     pub fn latest_results_since(&self, time: Time) -> Result<Vec<(ResultId, TaskResult)>> {
-        let query = "SELECT id, record FROM results WHERE id IN (SELECT max(id) FROM results WHERE at >= ?1 GROUP BY task) ORDER BY id";
+        let query = "SELECT id, record FROM results WHERE id IN (SELECT max(id) FROM results WHERE at >= ?1 GROUP BY +task) ORDER BY id";
         self.store.query_records(query, [time.unix_seconds()])
+    }
+
+    /// Returns a task's latest result, with its id.
+    pub fn last_record(&self, task_id: &str) -> Result<Option<(ResultId, TaskResult)>> {
+        Ok(self
+            .store
+            .query_records("SELECT id, record FROM results WHERE task = ?1 ORDER BY id DESC LIMIT 1", [task_id])?
+            .pop())
     }
 
     /// Returns the results of one cycle, which began at `started_at`.

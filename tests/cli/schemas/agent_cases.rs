@@ -158,6 +158,10 @@ pub fn unattended() -> Vec<Case> {
     for capability in ["review each", "review list", "cycles list", "cycles show", "drift", "trust show"] {
         cases.run(capability, "", 0);
     }
+    for capability in ["cycles stats", "cycles chronicle", "trends"] {
+        cases.run(capability, "", 0);
+    }
+    cases.run("dashboard", "--export page.html", 0);
     cases.run("review show", task_id, 0);
     cases.run("review retry", &format!("{task_id} --comment again"), 0);
     cases.run("trust promote", "", 1);

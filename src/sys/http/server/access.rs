@@ -20,10 +20,15 @@ impl BearerToken {
         Self { digest: Sha256::digest(token).into() }
     }
 
-    /// Returns whether the value of an Authorization header carries this token. The comparison takes constant time.
+    /// Returns whether the value of an Authorization header carries this token.
     fn matches(&self, authorization: &str) -> bool {
         let Some((scheme, token)) = authorization.split_once(' ') else { return false };
-        scheme.eq_ignore_ascii_case("bearer") && Sha256::digest(token.trim()).as_slice().ct_eq(&self.digest).into()
+        scheme.eq_ignore_ascii_case("bearer") && self.is(token.trim())
+    }
+
+    /// Returns whether `token` is this token. The comparison takes constant time.
+    pub fn is(&self, token: &str) -> bool {
+        Sha256::digest(token).as_slice().ct_eq(&self.digest).into()
     }
 }
 
@@ -54,7 +59,7 @@ impl AccessPolicy {
                 return Ok(());
             }
         }
-        let reason = format!("this server is not called `{host}`; start it with --host NAME if it is");
+        let reason = format!("this server is not called `{host}`; `mcp serve` takes its name with --host");
         Err(Rejection::new(StatusCode::FORBIDDEN, reason))
     }
 

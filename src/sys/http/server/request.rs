@@ -61,7 +61,6 @@ impl Head {
     }
 
     /// Returns the decoded value of the first query parameter called `name`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "pages take a query, but the MCP endpoint does not"))]
     pub fn query(&self, name: &str) -> Option<String> {
         let mut parameters = url::form_urlencoded::parse(self.raw_query.as_bytes());
         parameters.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())

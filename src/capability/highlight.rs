@@ -14,7 +14,7 @@ use syntect::{
     parsing::{ParseState, Scope, ScopeStack, SyntaxSet},
 };
 
-use crate::capability::{Line, Styled, TextRole};
+use super::{Line, Styled, TextRole};
 
 /// The longest line that is highlighted. A grammar's patterns can be very slow on minified code.
 const MAX_LINE_BYTES: usize = 1000;

@@ -1,0 +1,34 @@
+//! Records the doctor's scores of the registered projects once a day, for a cycle or for the dashboard.
+
+use crate::{
+    capability::Context,
+    error::Result,
+    fleet::doctor::scores::Scores,
+    project::Registry,
+    sys::{clock::Time, events::NoEvents},
+};
+
+/// Returns whether it recorded. A failure is only a warning, since no other work depends on the scores.
+pub fn record_if_due(cx: &Context) -> bool {
+    record(cx).unwrap_or_else(|error| {
+        cx.events.warn(&format!("today's scores are not recorded: {error}"));
+        false
+    })
+}
+
+fn record(cx: &Context) -> Result<bool> {
+    // A registry that cannot be read is reported by whatever needs it.
+    if !Registry::read(cx.settings).is_ok_and(|registry| !registry.projects.is_empty()) {
+        return Ok(false);
+    }
+    let (scores, now) = (Scores::create(cx.settings)?, Time::now()?);
+    if !scores.claim_day(now)? {
+        return Ok(false);
+    }
+    // A project that cannot be read has no point for the day, and the others do.
+    cx.catalog.run_line(&["doctor", "--all", "--record"], &cx.with_events(&NoEvents));
+    if cx.cancel.is_requested() {
+        scores.release_day(now)?;
+    }
+    Ok(true)
+}
