@@ -12,7 +12,7 @@ use std::{
     fs,
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
-    process::Stdio,
+    process::{Child, Stdio},
     thread,
     time::{Duration, Instant},
 };
@@ -28,6 +28,13 @@ const PAUSE: Duration = Duration::from_millis(600);
 fn main() -> Result<()> {
     let bench = fill_home()?;
     let mut server = bench.command(&[CHIME, "dashboard", "--no-open"]).stdout(Stdio::piped()).spawn()?;
+    let result = measure(&mut server);
+    server.kill()?;
+    server.wait()?;
+    result
+}
+
+fn measure(server: &mut Child) -> Result<()> {
     let mut url = String::new();
     BufReader::new(server.stdout.as_mut().ok_or("no pipe")?).read_line(&mut url)?;
     let (host, token) = url.trim().trim_start_matches("http://").split_once("/?token=").ok_or("no address")?;
@@ -41,7 +48,12 @@ fn main() -> Result<()> {
         )?;
         let mut page = String::new();
         stream.read_to_string(&mut page)?;
-        assert!(page.starts_with("HTTP/1.1 200") && !page.contains("class=\"error\""), "{page}");
+        if let Some(error) = page.lines().find(|line| line.contains("class=\"error\"")) {
+            return Err(format!("{view}: {error}").into());
+        }
+        if !page.starts_with("HTTP/1.1 200") {
+            return Err(page.into());
+        }
         Ok((started.elapsed(), page))
     };
 
@@ -66,30 +78,22 @@ fn main() -> Result<()> {
             peak_memory(server.id())?
         );
     }
-    server.kill()?;
-    server.wait()?;
     Ok(())
 }
 
 /// Makes 40 real cycles whose patches all wait, copies them to 10,240, and registers 120 repositories.
 fn fill_home() -> Result<Bench> {
     let bench = history::set_up()?;
+    fs::write(bench.home.join(".gitconfig"), "[user]\nname = Bench\nemail = bench@example.com\n")?;
     for files in repositories::SIZES {
         bench.build_origin(files)?;
     }
     bench.build_fleet("fleet", 120)?;
     bench.run(&[CHIME, "projects", "scan", "fleet", "--save"])?;
     for number in 1..=40 {
-        bench.run(&[CHIME, "run", "--quiet", &format!("Make file {number}"), "--project", "./app"])?;
+        bench.run(&[CHIME, "run", &format!("Make file {number}"), "--project", "./app"])?;
     }
     history::double(&bench, 8)?;
-
-    // The copies become one cycle an hour, so that last night is as long as a night is, and their patches are decided.
-    rusqlite::Connection::open(bench.home.join(".chime/mind/mind.db"))?.execute_batch(
-        "UPDATE results SET at = at - 3600 * id, record = json_set(record, '$.proposal', NULL, '$.decision',
-         json_object('state', 'applied', 'comment', NULL, 'decidedAt', record ->> 'endedAt')) WHERE id > 40;
-         UPDATE attempts SET at = at - 3600 * id WHERE id > 40;",
-    )?;
     Ok(bench)
 }
 

@@ -38,7 +38,16 @@ pub fn set_up() -> Result<Bench, Box<dyn Error>> {
     Ok(bench)
 }
 
+/// Spreads the copies over the past, one an hour, and marks their patches as applied.
+const AGE_COPIES: &str = "
+    UPDATE results SET at = at - 3600 * id, record = json_set(record, '$.proposal', NULL, '$.decision',
+        json_object('state', 'applied', 'comment', NULL, 'decidedAt', record ->> 'endedAt')) WHERE length(task) > 8;
+    UPDATE attempts SET at = at - 3600 * id WHERE length(task) > 8;";
+
 pub fn double(bench: &Bench, times: usize) -> rusqlite::Result<()> {
     let database = rusqlite::Connection::open(bench.home.join(".chime/mind/mind.db"))?;
-    (0..times).try_for_each(|_| database.execute_batch(DOUBLE_HISTORY))
+    for _ in 0..times {
+        database.execute_batch(DOUBLE_HISTORY)?;
+    }
+    database.execute_batch(AGE_COPIES)
 }

@@ -29,6 +29,10 @@ impl StateMap {
         self
     }
 
+    pub fn has<T: Any>(&self) -> bool {
+        self.0.contains_key(&TypeId::of::<T>())
+    }
+
     /// Returns the value of type `T`.
     ///
     /// # Panics

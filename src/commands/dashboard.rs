@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Outcome, Page, Render, ToolPolicy},
     dashboard::{self, Options},
-    error::Result,
+    error::{Code, Result},
     sys::{paths, store},
 };
 
@@ -61,8 +61,10 @@ impl Capability for Dashboard {
         let options = Options { port: self.port, is_read_only: self.read_only, opens_browser: !self.no_open };
         let announce =
             |url| cx.prompt.show_outcome_as_json_line(&Outcome::of(Ok(Report { url: Some(url), file: None })));
-        dashboard::serve(&options, announce, cx)?;
-        Ok(Report { url: None, file: None })
+        match dashboard::serve(&options, announce, cx) {
+            Err(error) if error.code != Code::Interrupted => Err(error),
+            _ => Ok(Report { url: None, file: None }),
+        }
     }
 }
 

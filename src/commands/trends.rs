@@ -66,9 +66,9 @@ fn sparkline(points: &[Point]) -> String {
     shares.map(|point| BARS[usize::from(point.score.min(100)) * (BARS.len() - 1) / 100]).collect()
 }
 
-fn cells(Trend { name, points, .. }: &Trend) -> [Line; 5] {
+fn cells(Trend { name, points, .. }: &Trend) -> [Line; 6] {
     let (Some(first), Some(last)) = (points.first(), points.last()) else {
-        return [name.strong(), "-".faint(), Line::default(), Line::default(), "no score yet".faint()];
+        return [name.strong(), "-".faint(), Line::default(), Line::default(), "no score yet".faint(), Line::default()];
     };
     let change = match i16::from(last.score) - i16::from(first.score) {
         0 => "0".faint(),
@@ -81,12 +81,13 @@ fn cells(Trend { name, points, .. }: &Trend) -> [Line; 5] {
         change,
         sparkline(points).accent(),
         first.at.format_local("%F").faint(),
+        last.at.format_local("%F").faint(),
     ]
 }
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
-        page.table(["PROJECT", "SCORE", "CHANGE", "TREND", "SINCE"], self.projects.iter().map(cells));
+        page.table(["PROJECT", "SCORE", "CHANGE", "TREND", "FIRST", "LAST"], self.projects.iter().map(cells));
         if self.projects.iter().all(|trend| trend.points.is_empty()) {
             page.line(
                 "No score is stored for that time. ".plain()

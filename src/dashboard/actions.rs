@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     layout::{Change, Layout},
     pages::{Pages, REVIEW_SOURCES},
-    reports::Report,
+    reports::field,
     widgets::WIDGETS,
 };
 use crate::error::{Code, Error, Result};
@@ -27,17 +27,9 @@ pub struct Request {
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "kebab-case")]
 enum Action {
-    Apply {
-        id: String,
-    },
-    Reject {
-        id: String,
-        comment: Option<String>,
-    },
-    Retry {
-        id: String,
-        comment: String,
-    },
+    Apply(Card),
+    Reject(Card),
+    Retry(Card),
     Clear {
         id: String,
     },
@@ -52,6 +44,17 @@ enum Action {
     Layout {
         change: Change,
     },
+}
+
+/// The fields of an item's form.
+#[derive(Deserialize)]
+struct Card {
+    id: String,
+    /// The item's cycle as the card has it, which is empty if it has none.
+    #[serde(default)]
+    cycle: String,
+    #[serde(default)]
+    comment: String,
 }
 
 /// What the page shows in the action's place.
@@ -73,13 +76,6 @@ impl Answer {
     pub fn failed(error: &Error) -> Self {
         Self { ok: false, message: format!("{error}; {}", error.hint) }
     }
-
-    /// Takes the command's own message, or else its error.
-    fn of(report: Report, message: impl FnOnce(&dyn Fn(&str) -> String) -> String) -> Result<Self> {
-        let field =
-            |name: &str| report.data.as_ref().and_then(|data| data.get_attr(name).ok()).unwrap_or_default().to_string();
-        report.error.clone().map_or_else(|| Ok(Self { ok: report.is_ok, message: message(&field) }), Err)
-    }
 }
 
 impl Actions {
@@ -100,20 +96,24 @@ impl Actions {
 impl Action {
     fn run(self, pages: Pages) -> Result<Answer> {
         match self {
-            Self::Apply { id } => decide("apply", &id, None, pages),
-            Self::Reject { id, comment } => {
-                decide("reject", &id, comment.filter(|text| !text.trim().is_empty()), pages)
+            Self::Apply(card) => decide("apply", Card { comment: String::new(), ..card }, pages),
+            Self::Reject(card) => decide("reject", card, pages),
+            Self::Retry(card) if card.comment.trim().is_empty() => {
+                Err(Error::new(Code::Usage, "Retry needs a comment", "say what the next attempt is to do differently"))
             }
-            Self::Retry { id, comment } => decide("retry", &id, Some(comment), pages),
-            Self::Clear { id } => Answer::of(pages.run(&["escalations", "clear", "--", &id]), |_| {
-                "Cleared. The next cycle tries it again.".into()
-            }),
+            Self::Retry(card) => decide("retry", card, pages),
+            Self::Clear { id } => {
+                let escalations = pages.run(&["escalations", "list"]).checked()?.items("escalations");
+                if !escalations.iter().any(|task| field(task, "id") == id && field(task, "state") == "parked") {
+                    return Err(stale(&id));
+                }
+                pages.run(&["escalations", "clear", "--", &id]).checked()?;
+                Ok(Answer::done("Cleared. The next cycle tries it again."))
+            }
             Self::AddTask { text, project } => {
-                let project = project.trim();
                 let target = if project.is_empty() { "--research".to_owned() } else { format!("--project={project}") };
-                Answer::of(pages.run(&["tasks", "add", &target, "--", &text]), |field| {
-                    format!("Added {}.", field("id"))
-                })
+                let task = pages.run(&["tasks", "add", &target, "--", &text]).checked()?.data.unwrap_or_default();
+                Ok(Answer::done(format!("Added {}.", field(&task, "id"))))
             }
             Self::Refresh { id } => {
                 pages
@@ -128,15 +128,17 @@ impl Action {
 
 /// Runs `chime review VERB`, unless the item no longer waits. The command itself would let a person change their mind,
 /// but a card may be hours old.
-fn decide(verb: &str, id: &str, comment: Option<String>, pages: Pages) -> Result<Answer> {
-    if pages.waiting_ids()?.iter().all(|waiting| waiting != id) {
-        return Err(Error::new(
-            Code::WrongState,
-            format!("{id} no longer waits, so nothing was done"),
-            "it was decided elsewhere",
-        ));
+fn decide(verb: &str, Card { id, cycle, comment }: Card, pages: Pages) -> Result<Answer> {
+    let waiting = pages.run(&["review", "list"]).checked()?.items("items");
+    if !waiting.iter().any(|item| field(item, "id") == id && field(item, "cycle") == cycle) {
+        return Err(stale(&id));
     }
-    let comment = comment.map(|comment| format!("--comment={comment}"));
-    let words: Vec<&str> = ["review", verb].into_iter().chain(comment.as_deref()).chain(["--", id]).collect();
-    Answer::of(pages.run(&words), |field| field("message"))
+    let comment = (!comment.trim().is_empty()).then(|| format!("--comment={comment}"));
+    let words: Vec<&str> = ["review", verb].into_iter().chain(comment.as_deref()).chain(["--", &id]).collect();
+    let report = pages.run(&words).checked()?;
+    Ok(Answer { ok: report.is_ok, message: field(&report.data.unwrap_or_default(), "message") })
+}
+
+fn stale(id: &str) -> Error {
+    Error::new(Code::WrongState, format!("{id} no longer waits, so nothing was done"), "it was decided elsewhere")
 }

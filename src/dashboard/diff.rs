@@ -7,14 +7,15 @@ use crate::{
     sys::text::escape_invisible,
 };
 
-/// The most lines that are highlighted, which is slow, and the most that are shown.
+/// The most lines that are highlighted, which is slow.
 const MAX_HIGHLIGHTED_LINES: usize = 2000;
+/// The most lines that are shown of all files, and of one, so that a large lockfile hides no other.
 const MAX_LINES: usize = 20_000;
+const MAX_FILE_LINES: usize = 2000;
 
 #[derive(Default, Serialize)]
 pub struct Diff {
     files: Vec<File>,
-    lines_left_out: usize,
 }
 
 #[derive(Default, Serialize)]
@@ -23,6 +24,7 @@ struct File {
     added: usize,
     removed: usize,
     rows: Vec<Row>,
+    lines_left_out: usize,
 }
 
 #[derive(Serialize)]
@@ -53,25 +55,37 @@ struct Hunk {
 
 impl Diff {
     pub fn parse(text: &str) -> Self {
-        let mut diff = Self { lines_left_out: text.lines().count().saturating_sub(MAX_LINES), ..Self::default() };
-        let (mut hunk, mut is_binary) = (None, false);
-        for (index, line) in text.split_terminator('\n').take(MAX_LINES).enumerate() {
+        let mut diff = Self::default();
+        let mut shown = 0;
+        let mut hunk = None;
+        let mut is_binary = false;
+        for line in text.split_terminator('\n') {
             if let Some(paths) = line.strip_prefix("diff --git ") {
                 diff.files.push(File { name: file_name(paths), ..File::default() });
-                (hunk, is_binary) = (None, false);
+                hunk = None;
+                is_binary = false;
                 continue;
             }
             let Some(file) = diff.files.last_mut().filter(|_| !is_binary) else { continue };
-            if let Some(numbers) = hunk_start(line) {
-                let highlighter = (index < MAX_HIGHLIGHTED_LINES).then(|| Highlighter::for_file(&file.name)).flatten();
+            shown += usize::from(file.lines_left_out == 0);
+            if hunk.is_some() && (shown > MAX_LINES || file.rows.len() >= MAX_FILE_LINES) {
+                file.count(line);
+                file.lines_left_out += 1;
+            } else if let Some(numbers) = hunk_start(line) {
+                let highlighter = (shown < MAX_HIGHLIGHTED_LINES).then(|| Highlighter::for_file(&file.name)).flatten();
                 hunk = Some(Hunk { numbers, highlighter });
                 file.add_note(line);
             } else if let Some(hunk) = &mut hunk {
-                hunk.highlighter.take_if(|_| index >= MAX_HIGHLIGHTED_LINES);
+                hunk.highlighter.take_if(|_| shown >= MAX_HIGHLIGHTED_LINES);
+                file.count(line);
                 file.add_line(line, hunk);
             } else if !["index ", "--- ", "+++ "].iter().any(|start| line.starts_with(start)) {
                 is_binary = line == "GIT binary patch";
-                file.add_note(line);
+                file.add_note(
+                    &line
+                        .replace("mode 120000", "mode 120000, a symbolic link")
+                        .replace("GIT binary patch", "binary content"),
+                );
             }
         }
         diff
@@ -93,6 +107,11 @@ fn hunk_start(line: &str) -> Option<[usize; 2]> {
 }
 
 impl File {
+    fn count(&mut self, line: &str) {
+        self.added += usize::from(line.starts_with('+'));
+        self.removed += usize::from(line.starts_with('-'));
+    }
+
     fn add_note(&mut self, line: &str) {
         self.rows.push(Row { kind: Kind::Note, old: None, new: None, pieces: vec![("", line.plain().to_plain())] });
     }
@@ -106,8 +125,6 @@ impl File {
         };
         let take = |number: &mut usize| std::mem::replace(number, *number + 1);
         let (old, new) = ((kind != Kind::Added).then(|| take(old)), (kind != Kind::Removed).then(|| take(new)));
-        self.added += usize::from(kind == Kind::Added);
-        self.removed += usize::from(kind == Kind::Removed);
 
         let code = escape_invisible(&line[1..].trim_end_matches('\r').replace('\t', "    "));
         let styled = highlighter.as_ref().map_or_else(|| code.plain(), |highlighter| highlighter.line(&code));
@@ -124,5 +141,20 @@ fn colour_name(role: TextRole) -> &'static str {
         TextRole::Comment => "comment",
         TextRole::Function | TextRole::Type => "name",
         _ => "",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_file_is_counted_whole_and_hides_no_other() {
+        let file = |name, lines| format!("diff --git a/{name} b/{name}\n@@ -0,0 +1 @@\n{}", "+x\n".repeat(lines));
+        let files = Diff::parse(&(file("big", 40_000) + &file("small", 1))).files;
+        let counts: Vec<_> =
+            files.iter().map(|file| (&*file.name, file.added, file.rows.len() + file.lines_left_out)).collect();
+        assert_eq!(counts, [("big", 40_000, 40_001), ("small", 1, 2)]);
+        assert_eq!(files[1].lines_left_out, 0);
     }
 }

@@ -49,8 +49,11 @@ pub struct Layout {
 #[serde(rename_all = "kebab-case")]
 pub enum Change {
     Theme(Theme),
-    /// All the widgets of one preset.
-    Widgets(Vec<Placement>),
+    /// All the widgets of one preset in their order, with the id of the one that was changed.
+    Widgets {
+        placements: Vec<Placement>,
+        changed: String,
+    },
     /// The name of a preset to put back as it was.
     Reset(String),
 }
@@ -65,14 +68,16 @@ impl Layout {
         let mut layout = Self::read(cx)?;
         match change {
             Change::Theme(theme) => layout.theme = theme,
-            Change::Widgets(placements) => {
+            Change::Widgets { mut placements, changed } => {
                 if placements.len() > WIDGETS.len() || placements.iter().any(|placement| find(&placement.id).is_none())
                 {
-                    return Err(Error::new(
-                        Code::Usage,
-                        "the layout names a widget that there is not",
-                        "reload the page",
-                    ));
+                    return Err(Error::new(Code::Usage, "the layout names an unknown widget", "reload the page"));
+                }
+                // Another tab may have changed the other widgets since this one was drawn.
+                for placement in placements.iter_mut().filter(|placement| placement.id != changed) {
+                    if let Some(saved) = layout.widgets.iter().find(|saved| saved.id == placement.id) {
+                        placement.clone_from(saved);
+                    }
                 }
                 layout.widgets.retain(|old| placements.iter().all(|new| new.id != old.id));
                 layout.widgets.extend(placements);

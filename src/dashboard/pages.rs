@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{
     layout::{Layout, Placement},
-    reports::{Reader, Report, Reports, Source},
+    reports::{Reader, Report, Reports, Source, field},
     templates::{self, render},
     widgets::{Preset, Widget},
 };
@@ -109,24 +109,23 @@ impl Pages<'_, '_> {
             ("mode".to_owned(), Serde(self.mode).into()),
             ("errors".to_owned(), Serde(errors(&reports)).into()),
             ("is_pending".to_owned(), reports.iter().any(Option::is_none).into()),
-            ("patches".to_owned(), if self.mode == Mode::Export { self.all_patches() } else { Value::UNDEFINED }),
+            ("details".to_owned(), if self.mode == Mode::Export { self.all_details()? } else { Value::UNDEFINED }),
         ]);
         render("review", Value::from_pairs(variables))
     }
 
-    /// Returns the report of each waiting patch by its id, for an export, which cannot load one later.
-    fn all_patches(self) -> Value {
-        let ids = self.waiting_ids().unwrap_or_default();
-        let shown = ids.into_iter().filter_map(|id| Some((id.clone(), self.run(&["review", "show", "--", &id]).data?)));
-        Value::from_pairs(shown.collect::<Vec<_>>())
-    }
-
-    /// Returns the ids of the items that wait at this moment.
-    pub fn waiting_ids(self) -> Result<Vec<String>> {
-        let report = self.run(&["review", "list"]);
-        let items = report.data.and_then(|data| data.get_attr("items").ok()?.try_iter().ok()).into_iter().flatten();
-        let ids = items.filter_map(|item| Some(item.get_attr("id").ok()?.to_string())).collect();
-        report.error.map_or(Ok(ids), Err)
+    /// Returns the details of each waiting item by its id, for an export, which cannot load them later.
+    fn all_details(self) -> Result<Value> {
+        let mut pairs = Vec::new();
+        for item in self.run(&["review", "list"]).items("items") {
+            let id = field(&item, "id");
+            let html = match self.detail("details", &["review", "show", "--", &id]) {
+                Ok(html) => html,
+                Err(error) => render("problem", context! { error => Serde(error) })?,
+            };
+            pairs.push((id, html));
+        }
+        Ok(Value::from_pairs(pairs))
     }
 
     pub fn run(self, words: &[&str]) -> Report {
@@ -142,7 +141,7 @@ impl Pages<'_, '_> {
     }
 
     pub fn problem(error: &Error) -> Result<Value> {
-        render("problem", context! { error => Serde(error) })
+        render("problem", context! { error => Serde(error), is_page => true })
     }
 
     pub fn canvas(self, preset: Preset) -> Result<Value> {
@@ -160,7 +159,8 @@ impl Pages<'_, '_> {
 
     /// Draws one widget. Whatever goes wrong with it stays within it.
     fn draw(self, widget: &Widget, placement: Placement, reports: &[Option<Arc<Report>>]) -> Drawn {
-        let (mut variables, mut errors) = (variables(widget.sources, reports), errors(reports));
+        let mut variables = variables(widget.sources, reports);
+        let mut errors = errors(reports);
         let mut body = None;
         if variables.len() == widget.sources.len() {
             variables.push(("mode".to_owned(), Serde(self.mode).into()));

@@ -16,16 +16,20 @@ use crate::{
     agent::state,
     capability::{Context, NonInteractive},
     config::Keys,
-    error::{Code, Error},
-    project::secrets,
-    sys::{clock::Time, env, events::NoEvents, redact},
+    error::{Code, Error, Result},
+    project::secrets::mask::{MASK, masked},
+    sys::{clock::Time, env, events::NoEvents},
+    unattended::review::SkipCatchUp,
 };
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 /// The age up to which the widgets of one page share a quick report.
 const QUICK_MAX_AGE: Duration = Duration::from_millis(500);
+/// The age up to which a quick report is still shown while the next one is late.
+const QUICK_MAX_SHOWN_AGE: Duration = Duration::from_secs(30);
 /// The length below which a variable's value is too common to be masked.
 const MIN_KEY_CHARS: usize = 8;
+const SECRET_ENDINGS: [&str; 4] = ["_KEY", "TOKEN", "SECRET", "PASSWORD"];
 
 /// A command whose report a page shows.
 #[derive(Clone, Copy)]
@@ -68,6 +72,19 @@ pub struct Reader<'scope, 'env> {
     pub scope: &'scope Scope<'scope, 'env>,
 }
 
+impl Slot {
+    fn is_current(&self, source: &Source, asked: Instant) -> bool {
+        let max_age = source.kept_for.unwrap_or(QUICK_MAX_AGE);
+        self.report
+            .as_ref()
+            .is_some_and(|report| asked.duration_since(report.started) <= max_age && self.is_unchanged_since(report))
+    }
+
+    fn is_unchanged_since(&self, report: &Report) -> bool {
+        self.changed.is_none_or(|changed| changed <= report.started)
+    }
+}
+
 impl Source {
     pub const fn quick(line: &'static str) -> Self {
         Self { line, kept_for: None }
@@ -86,8 +103,10 @@ impl Source {
 impl Report {
     /// Runs a command as the user, with the settings as they are now and with nobody to ask.
     pub fn of(words: &[&str], server: &Context) -> Self {
-        let (started, time) = (Instant::now(), Time::now().ok());
-        let (settings, state) = (server.settings.reloaded(), state::root());
+        let started = Instant::now();
+        let time = Time::now().ok();
+        let settings = server.settings.reloaded();
+        let state = state::root().with(SkipCatchUp);
         let cx = server.with_settings(&settings).with_state(&state).with_events(&NoEvents).with_prompt(&NonInteractive);
         let run = || {
             server.cancel.with_timeout(TIME_LIMIT, |cancel| json!(cx.catalog.run_line(words, &cx.with_cancel(cancel))))
@@ -98,40 +117,68 @@ impl Report {
 
         mask(&mut json, &own_keys(&cx));
         let error: Option<Error> = serde_json::from_value(json["error"].clone()).ok();
+        let has_failed_project =
+            json["projects"].as_array().is_some_and(|rows| rows.iter().any(|row| row["error"].is_object()));
         let has_data = json.as_object().is_some_and(|fields| fields.keys().any(|key| key != "ok" && key != "error"));
         Self {
-            // Having no project yet is no fault, and a widget then says how to add some.
-            error: error.filter(|error| error.code != Code::NothingToCheck),
+            // Having no project yet is no fault, and a widget itself names each project that failed.
+            error: error.filter(|error| error.code != Code::NothingToCheck && !has_failed_project),
             is_ok: json["ok"] == true,
             data: has_data.then(|| Serde(&json).into()),
             time,
             started,
         }
     }
+
+    /// Returns the items of a list in the report.
+    pub fn items(&self, name: &str) -> Vec<minijinja::Value> {
+        let list = self.data.as_ref().and_then(|data| data.get_attr(name).ok()?.try_iter().ok());
+        list.into_iter().flatten().collect()
+    }
+
+    /// Fails with the command's error, if it had one.
+    pub fn checked(self) -> Result<Self> {
+        self.error.clone().map_or(Ok(self), Err)
+    }
 }
 
-/// Returns the values of the variables that hold chime's own credentials, whatever they look like.
+/// Returns a field of a report, or of an item in one, as text. It is empty if there is no such field, or if that is null.
+pub fn field(object: &minijinja::Value, name: &str) -> String {
+    let value = object.get_attr(name).ok().filter(|value| !value.is_none() && !value.is_undefined());
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// Returns the values of the variables that hold credentials, whatever those look like.
 fn own_keys(cx: &Context) -> Vec<String> {
-    let Ok(keys) = Keys::load(cx.settings) else { return Vec::new() };
-    let names = env::variable_names().chain(keys.names().cloned()).filter(|name| redact::is_secret_name(name));
-    let values = names.chain(cx.settings.key_variables()).filter_map(|name| keys.get(&name));
+    let keys = Keys::load(cx.settings).ok();
+    let is_secret = |name: &String| SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    let names = env::variable_names().chain(keys.iter().flat_map(|keys| keys.names().cloned())).filter(is_secret);
+    let value_of = |name: String| keys.as_ref().map_or_else(|| env::text(&name), |keys| keys.get(&name));
+    let values = names.chain(cx.settings.key_variables()).filter_map(value_of);
     values.filter(|value| value.len() >= MIN_KEY_CHARS && !value.starts_with('/')).collect()
 }
 
 fn mask(value: &mut Value, keys: &[String]) {
     match value {
         Value::String(text) if text.len() >= MIN_KEY_CHARS => {
-            let without_keys = keys.iter().fold(redact::urls(text), |text, key| text.replace(key, secrets::MASK));
-            *text = secrets::masked(without_keys);
+            *text = keys.iter().fold(masked(text), |text, key| text.replace(key, MASK));
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| mask(item, keys)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| mask(field, keys)),
+        Value::Array(items) => {
+            for item in items {
+                mask(item, keys);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                mask(field, keys);
+            }
+        }
         _ => {}
     }
 }
 
 impl Reader<'_, '_> {
-    /// Returns each source's report, or `None` for one that has had none by the `deadline`.
+    /// Returns each source's report. It is `None` if there is none by the `deadline`, or only an old one of a quick command.
     pub fn read(self, sources: &[Source], deadline: Instant) -> Vec<Option<Arc<Report>>> {
         let asked = Instant::now();
         let mut slots = self.reports.slots.lock();
@@ -139,17 +186,23 @@ impl Reader<'_, '_> {
             let mut must_wait = false;
             for source in sources {
                 let slot = slots.entry(source.line).or_default();
-                let is_current = slot.report.as_ref().is_some_and(|report| {
-                    let is_recent = asked.duration_since(report.started) <= source.kept_for.unwrap_or(QUICK_MAX_AGE);
-                    is_recent && slot.changed.is_none_or(|changed| changed <= report.started)
-                });
+                let is_current = slot.is_current(source, asked);
                 if !is_current && !slot.is_running {
                     slot.is_running = self.start(source.line);
                 }
                 must_wait |= !is_current && (source.kept_for.is_none() || slot.report.is_none());
             }
             if !must_wait || self.reports.has_news.wait_until(&mut slots, deadline).timed_out() {
-                return sources.iter().map(|source| slots[source.line].report.clone()).collect();
+                let shown = |source: &Source| {
+                    let slot = &slots[source.line];
+                    let is_recent = |report: &Arc<Report>| {
+                        report.started.elapsed() < QUICK_MAX_SHOWN_AGE && slot.is_unchanged_since(report)
+                    };
+                    slot.report.clone().filter(|report| {
+                        source.kept_for.is_some() || slot.is_current(source, asked) || is_recent(report)
+                    })
+                };
+                return sources.iter().map(shown).collect();
             }
         }
     }

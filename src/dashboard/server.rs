@@ -23,13 +23,13 @@ use crate::{
     sys::{
         browser,
         http::server::{self, AccessPolicy, BearerToken, Exchange, Handler, Head, Rejection, Response, StatusCode},
-        random,
+        memory, random,
     },
-    unattended::daily_scores,
+    unattended::{daily_scores, review, tasks::History},
 };
 
 const MAX_BODY_BYTES: usize = 1 << 20;
-const RECORD_CHECK_INTERVAL: Duration = Duration::from_secs(600);
+const UPKEEP_INTERVAL: Duration = Duration::from_secs(120);
 const HTML: &str = "text/html; charset=utf-8";
 const HEADERS: [(&str, &str); 4] = [
     (
@@ -52,8 +52,9 @@ struct Dashboard<'scope, 'env> {
     pages: Pages<'scope, 'env>,
     actions: Actions,
     token: BearerToken,
-    /// The cookie's name and value. The name has the port, since cookies do not tell two dashboards apart by it.
-    cookie: (String, String),
+    /// The cookie's name, which has the port, since a browser sends the cookies of all ports to each.
+    cookie_name: String,
+    cookie_value: String,
     /// The token that the browser is started with. Other users can read a command line, so it works only once.
     launch_token: BearerToken,
     is_launched: AtomicBool,
@@ -75,17 +76,19 @@ pub fn serve(options: &Options, announce: impl FnOnce(String), cx: &Context) -> 
         cx.events.warn(&format!("no browser was opened, as chime {error}; open the address yourself"));
     }
 
+    memory::share_one_heap();
     let reports = Reports::default();
     thread::scope(|scope| {
         let reader = Reader { reports: &reports, cx, scope };
         if !options.is_read_only {
-            scope.spawn(move || record_scores_daily(reader));
+            scope.spawn(move || keep_up(reader));
         }
         let dashboard = Dashboard {
             pages: Pages { reader, mode: if options.is_read_only { Mode::ReadOnly } else { Mode::Live } },
             actions: Actions::default(),
             token: BearerToken::new(&token),
-            cookie: (format!("chime-{}", address.port()), token),
+            cookie_name: format!("chime-{}", address.port()),
+            cookie_value: token,
             launch_token: BearerToken::new(&launch_token),
             is_launched: AtomicBool::new(!options.opens_browser),
         };
@@ -97,12 +100,16 @@ pub fn serve(options: &Options, announce: impl FnOnce(String), cx: &Context) -> 
     })
 }
 
-fn record_scores_daily(reader: Reader) {
+/// Notices the patches that were applied by hand, which takes too long for each request, and records the day's scores.
+fn keep_up(reader: Reader) {
+    let cx = reader.cx;
     loop {
-        if daily_scores::record_if_due(reader.cx) {
+        // An error is shown by the page that reads the same history.
+        let _ = History::open(cx.settings).and_then(|history| review::catch_up(&history, cx));
+        if daily_scores::record_if_due(cx) {
             reader.expire([TRENDS]);
         }
-        if reader.cx.cancel.sleep(RECORD_CHECK_INTERVAL).is_err() {
+        if cx.cancel.sleep(UPKEEP_INTERVAL).is_err() {
             return;
         }
     }
@@ -126,12 +133,10 @@ fn with_headers(response: Response) -> Response {
 
 impl Dashboard<'_, '_> {
     fn answer(&self, head: &Head, exchange: &mut Exchange) -> Result<Response, Rejection> {
-        let (cookie_name, token) = &self.cookie;
-        if let Some(given) = head.query("token").filter(|_| head.method == "GET")
-            && (self.token.is(&given) || (self.launch_token.is(&given) && !self.is_launched.swap(true, Relaxed)))
-        {
+        let Self { cookie_name, cookie_value, .. } = self;
+        if head.method == "GET" && head.query("token").is_some_and(|given| self.use_token(&given)) {
             let preset = Preset::ALL.into_iter().find(|preset| head.path == format!("/{preset}"));
-            let cookie = format!("{cookie_name}={token}; Path=/; HttpOnly; SameSite=Strict");
+            let cookie = format!("{cookie_name}={cookie_value}; Path=/; HttpOnly; SameSite=Strict");
             let location = preset.map_or("/".to_owned(), |preset| format!("/{preset}"));
             return Ok(Response::empty(StatusCode::SEE_OTHER)
                 .with_header("set-cookie", cookie)
@@ -153,8 +158,14 @@ impl Dashboard<'_, '_> {
         }
     }
 
+    /// Returns whether a token in an address is good, and uses it up if it is the browser's.
+    fn use_token(&self, given: &str) -> bool {
+        self.token.is(given) || (self.launch_token.is(given) && !self.is_launched.swap(true, Relaxed))
+    }
+
     fn show(&self, head: &Head) -> Response {
-        let (pages, id) = (self.pages, head.query("id").unwrap_or_default());
+        let pages = self.pages;
+        let id = head.query("id").unwrap_or_default();
         let view = head.path.strip_prefix('/').map_or("", |name| if name.is_empty() { "review" } else { name });
         let body = match view {
             "dashboard.css" => return Response::new(StatusCode::OK, "text/css; charset=utf-8", STYLE),

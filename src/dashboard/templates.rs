@@ -11,7 +11,7 @@ use crate::{
     sys::{
         clock::{self, Time},
         size,
-        text::escape_invisible,
+        text::{escape_invisible, escape_unprintable},
         words,
     },
 };
@@ -43,15 +43,19 @@ static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
     // A field that a report has lost is then an error on the page, and not a silent gap.
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-    environment
-        .set_formatter(|out, state, value| if value.is_none() { Ok(()) } else { escape_formatter(out, state, value) });
+    environment.set_formatter(|out, state, value| match value.as_str() {
+        _ if value.is_none() => Ok(()),
+        Some(text) if !value.is_safe() => escape_formatter(out, state, &printable(text).into()),
+        _ => escape_formatter(out, state, value),
+    });
     environment.set_loader(|name| Ok(source(name)));
 
     environment.add_filter("usd", |dollars: f64| Usd::from_dollars(dollars).to_string());
     environment.add_filter("bytes", size::format);
     environment.add_filter("duration", clock::format_millis);
     environment.add_filter("of", |number: usize, noun: &str| words::count(number, noun));
-    environment.add_filter("first_line", |text: &str| words::first_line(text, 140));
+    environment
+        .add_filter("first_line", |text: &str, limit: Option<usize>| words::first_line(text, limit.unwrap_or(140)));
     environment.add_filter("visible", |text: &str| escape_invisible(text));
     environment.add_filter("figure", |number: f64| ((number * 1000.0).round() / 1000.0).to_string());
     environment.add_filter("thousands", thousands);
@@ -72,6 +76,12 @@ fn source(name: &str) -> Option<String> {
     let text =
         widget.map(|widget| widget.template).or_else(|| Some(TEMPLATES.iter().find(|(other, _)| *other == name)?.1))?;
     Some(format!(r#"{{% import "macros" as ui %}}{text}"#))
+}
+
+/// Escapes control characters and those that reorder text, by which code could be made to read as other code.
+fn printable(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\t', "    ");
+    text.split('\n').map(escape_unprintable).collect::<Vec<_>>().join("\n")
 }
 
 fn parse_time(text: &str) -> Option<Time> {

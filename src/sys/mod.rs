@@ -32,6 +32,7 @@ pub mod line_process;
 pub mod login;
 pub mod markdown;
 pub mod memo;
+pub mod memory;
 pub mod names;
 pub mod namespace;
 pub mod notes_file;

@@ -201,7 +201,7 @@ test("each action runs its command once, and shows the answer in place", async (
   await act(card("P3"), "Retry");
   assert.equal(decision("P3").state, "retried");
 
-  await card("P4").getByRole("textbox").fill("This keeps the card on the page.");
+  await page.waitForSelector("#tasks :text('Write three')");
   chime("review", "reject", "P4");
   assert.match(await act(card("P4"), "Apply", "bad"), /no longer waits/);
   assert.ok(!fs.existsSync("app/four.rs"));

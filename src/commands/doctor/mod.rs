@@ -86,7 +86,7 @@ pub struct Doctor {
     no_repo_ignores: bool,
 
     /// Store the scores, for `chime trends`
-    #[arg(long, conflicts_with_all = ["only", "skip", "staged", "explain", "peer"])]
+    #[arg(long, conflicts_with_all = ["only", "skip", "staged", "explain", "peer", "ci", "strict", "history", "no_repo_ignores"])]
     record: bool,
 
     #[command(flatten)]
@@ -178,7 +178,8 @@ impl Capability for Doctor {
         projects.extend(peer_reports.into_iter().flat_map(|report: PeerReport<_, IgnoredAny>| report.projects));
         if self.record {
             cx.cancel.check()?;
-            let scores = rows::successful(&projects).map(|(row, diagnosis)| (&*row.name, &*row.path, diagnosis.score));
+            let complete = rows::successful(&projects).filter(|(_, diagnosis)| !diagnosis.incomplete);
+            let scores = complete.map(|(row, diagnosis)| (&*row.name, &*row.path, diagnosis.score));
             Scores::create(cx.settings)?.add(scores, options.now)?;
         }
         projects.sort_by_key(|row| row.data.as_ref().map(|diagnosis| diagnosis.score));

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy},
     commands::mutations::QueuedMutation,
-    error::Result,
+    error::{Error, Result},
     fleet::checks::GateOutcome,
     llm::spend::Usd,
     sys::{text::escape_invisible, words::first_line},
@@ -41,6 +41,10 @@ pub struct Report {
     verification: Verification,
     warnings: Vec<String>,
     questions: Vec<String>,
+    /// What the attempts asked for and were denied.
+    denied: Vec<String>,
+    /// Why the task did not succeed, if it did not.
+    reason: Option<Error>,
     /// The cost of the attempts in the cycle that made this item.
     cost_usd: Option<Usd>,
     /// The id of the sealed entry.
@@ -80,6 +84,8 @@ impl Capability for Show {
                 .unwrap_or_default(),
             warnings: result.map(|result| result.warnings.clone()).unwrap_or_default(),
             questions: result.map(|result| result.questions.clone()).unwrap_or_default(),
+            denied: result.map(|result| result.denied.clone()).unwrap_or_default(),
+            reason: result.and_then(|result| result.reason.clone()),
             cost_usd: result.map(|result| result.cost_usd),
             entry: patch.as_ref().map(|patch| patch.entry_id.to_owned()),
             repository: result.and_then(|result| result.repository.clone()),

@@ -24,15 +24,16 @@ function sendInOrder(action) {
   sending = sent;
 }
 
-function saveLayout() {
-  const widgets = allWidgets().map(({ dataset, hidden }) => ({
+/** @param {HTMLElement} changed */
+function saveLayout(changed) {
+  const placements = allWidgets().map(({ dataset, hidden }) => ({
     id: dataset.key,
     columns: Number(dataset.columns),
     rows: Number(dataset.rows),
     pinned: "pinned" in dataset,
     hidden,
   }));
-  sendInOrder({ action: "layout", change: { widgets } });
+  sendInOrder({ action: "layout", change: { widgets: { placements, changed: changed.dataset.key } } });
 }
 
 /**
@@ -75,12 +76,14 @@ function onClick(event) {
   } else if (toShow) {
     toShow.hidden = false;
     toShow.querySelector("button")?.focus();
-    saveLayout();
+    saveLayout(toShow);
   } else if (widget && tool === "refresh") {
     sendInOrder({ action: "refresh", id: widget.dataset.key });
   } else if (widget && tool === "hide") {
+    const shown = allWidgets().filter(({ hidden }) => !hidden);
+    (shown[shown.indexOf(widget) + 1] ?? shown.at(-2))?.querySelector("button")?.focus();
     widget.hidden = true;
-    saveLayout();
+    saveLayout(widget);
   } else if (widget && tool === "pin") {
     // The widget goes where the server will put it, so that the refresh does not take the focus from its button.
     widget.toggleAttribute("data-pinned");
@@ -88,7 +91,7 @@ function onClick(event) {
     if (lastPinned) lastPinned.after(widget);
     else widget.parentElement?.prepend(widget);
     button?.focus();
-    saveLayout();
+    saveLayout(widget);
   }
 }
 
@@ -106,7 +109,7 @@ function onKey(event) {
   } else {
     resize(widget, Number(widget.dataset.columns) + right, Number(widget.dataset.rows) + down);
   }
-  saveLayout();
+  saveLayout(widget);
 }
 
 /** @param {PointerEvent} start */
@@ -136,7 +139,7 @@ function onPointerDown(start) {
   const end = () => {
     drag.abort();
     widget.toggleAttribute("data-dragged", false);
-    saveLayout();
+    saveLayout(widget);
   };
   document.addEventListener("pointermove", follow, { signal: drag.signal });
   document.addEventListener("pointerup", end, { signal: drag.signal });

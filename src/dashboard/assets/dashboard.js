@@ -4,6 +4,11 @@ import { arrangeWidgets } from "./arrange.js";
 import { refresh } from "./refresh.js";
 import { notify, send } from "./send.js";
 
+/** @param {string} text */
+function asCode(text) {
+  return Object.assign(document.createElement("code"), { textContent: text });
+}
+
 /**
  * Runs a form's action, and shows the answer in the form.
  * @param {HTMLFormElement} form
@@ -24,7 +29,7 @@ async function submit(form, button) {
   if (!answer.isLost) delete form.dataset.request;
   output.className = answer.ok ? "good" : "bad";
   if (answer.ok) form.querySelectorAll("textarea").forEach((field) => (field.value = ""));
-  output.textContent = answer.message;
+  output.replaceChildren(...answer.message.split("`").map((text, index) => (index % 2 ? asCode(text) : text)));
   const isDecided = answer.ok && form.closest("[data-item]") !== null;
   buttons.forEach((each) => (each.disabled = isDecided));
   await refresh();

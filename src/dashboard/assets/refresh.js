@@ -4,7 +4,7 @@ import { notify } from "./send.js";
 
 const INTERVAL_MS = 15_000;
 const PENDING_INTERVAL_MS = 1000;
-const UNREACHABLE = "chime does not answer, so these figures may be old. Start it again with `chime dashboard`.";
+const UNREACHABLE = "chime does not answer, so these figures may be old. Start it again with “chime dashboard”.";
 
 let timer = 0;
 /** The number of the latest refresh. The page of an earlier one may be out of date when it arrives. */
@@ -65,6 +65,13 @@ function isInUse(node) {
   return fields.some((field) => field.value !== "");
 }
 
+/** @param {Element} item */
+function markAsGone(item) {
+  item.querySelectorAll("button").forEach((button) => (button.disabled = true));
+  const output = item.querySelector("output");
+  if (output) output.textContent ||= "This no longer waits. It was decided elsewhere.";
+}
+
 /**
  * @param {Node} old
  * @param {Node} fresh
@@ -96,7 +103,10 @@ function updateChildren(old, fresh) {
     return match ?? node;
   });
   const leftovers = [...unmatched.values()].flat();
-  leftovers.filter((node) => !isInUse(node)).forEach((node) => node.remove());
+  for (const node of leftovers) {
+    if (!isInUse(node)) node.remove();
+    else if (node instanceof Element && node.matches("[data-item]")) markAsGone(node);
+  }
 
   // An element that is moved loses its focus and its scroll position, so one that is in order stays where it is.
   const places = new Map([...old.childNodes].map((node, index) => [node, index]));

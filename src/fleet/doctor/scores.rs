@@ -62,14 +62,13 @@ impl Scores {
         })
     }
 
-    /// Returns whether this is the first call on the local day of `now`, in any process.
-    pub fn claim_day(&self, now: Time) -> Result<bool> {
-        Ok(self.0.execute("INSERT OR IGNORE INTO days VALUES (?1)", [now.format_local("%F")])? == 1)
+    /// Returns whether all projects have been recorded on the local day of `now`.
+    pub fn is_day_recorded(&self, now: Time) -> Result<bool> {
+        Ok(!self.0.query_rows::<(u8,)>("SELECT 1 FROM days WHERE day = ?1", [now.format_local("%F")])?.is_empty())
     }
 
-    /// Lets a later call claim the day again.
-    pub fn release_day(&self, now: Time) -> Result<()> {
-        self.0.execute("DELETE FROM days WHERE day = ?1", [now.format_local("%F")]).map(drop)
+    pub fn mark_day_recorded(&self, now: Time) -> Result<()> {
+        self.0.execute("INSERT OR IGNORE INTO days VALUES (?1)", [now.format_local("%F")]).map(drop)
     }
 
     /// Returns the trend of each project that has a score since `time`, under its latest name.

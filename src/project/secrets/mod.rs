@@ -10,6 +10,7 @@ mod checksums;
 mod exposure;
 mod file_kind;
 pub mod history;
+pub mod mask;
 mod names;
 mod private_keys;
 mod sections;
@@ -132,34 +133,6 @@ pub fn scan(file: &FileKind, text: &[u8]) -> Vec<Hit> {
         Hit { line, kind, confidence, fingerprint: fingerprint(&text[range]) }
     };
     matches.into_iter().map(to_hit).collect()
-}
-
-/// What stands in the place of a credential that is not shown.
-pub const MASK: &str = "[hidden]";
-
-/// Replaces each credential in a text with `MASK`, also one that a comment allows. The lines stay as many as they were.
-pub fn masked(mut text: String) -> String {
-    let file = FileKind::of("text.txt");
-    let mut matches = find_known_forms(text.as_bytes());
-    matches.extend(assignments::find(&file, text.as_bytes()));
-    matches.retain(|found| !matches!(found.kind, HitKind::Example));
-    matches.sort_by_key(|found| std::cmp::Reverse(found.range.start));
-
-    let mut limit = text.len();
-    for Match { range, kind, .. } in matches {
-        let start = text.floor_char_boundary(range.start);
-        let end = match kind {
-            HitKind::PrivateKey => text[start..].find("-----END").map_or(text.len(), |offset| start + offset),
-            _ => range.end,
-        };
-        let end = text.ceil_char_boundary(end.min(limit)).max(start);
-        // The first character of a line is kept, since in a diff it says what kind of line that is.
-        let later_lines =
-            text[start..end].split('\n').skip(1).map(|line| format!("\n{}", line.chars().take(1).collect::<String>()));
-        text.replace_range(start..end, &(MASK.to_owned() + &later_lines.collect::<String>()));
-        limit = start;
-    }
-    text
 }
 
 /// Adds the credentials in one window of a file to `hits`, which holds those of the windows before it. Those that are

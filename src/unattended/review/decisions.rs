@@ -27,6 +27,9 @@ use crate::{
     workspace::snapshot::{Direction, Turn},
 };
 
+/// The most waiting patches that are compared with their working trees, since each runs git in every cycle.
+const MAX_COMPARED: usize = 30;
+
 /// The author's name on the sealed review of a decision.
 const REVIEWER: &str = "person";
 
@@ -111,11 +114,14 @@ pub(super) fn board_listings(cx: &Context) -> Result<HashMap<String, Listing>> {
     Ok(listings.collect())
 }
 
+/// In a context's state, this turns `catch_up` off, for a caller that reads often and catches up at its own pace.
+pub struct SkipCatchUp;
+
 /// Finishes the decisions that a kill interrupted, and closes the proposals that were applied by hand or closed on the
 /// board. It does nothing for a model, whose calls must not move the record that trust rests on.
 pub fn catch_up(history: &History, cx: &Context) -> Result<()> {
     let has_nothing_to_do = history.undecided_proposals()?.is_empty() && history.unsettled_decisions()?.is_empty();
-    if cx.caller != Caller::User || has_nothing_to_do {
+    if cx.caller != Caller::User || cx.state.has::<SkipCatchUp>() || has_nothing_to_do {
         return Ok(());
     }
     let _lock = lock(cx)?;
@@ -124,9 +130,14 @@ pub fn catch_up(history: &History, cx: &Context) -> Result<()> {
     }
 
     let listings = board_listings(cx)?;
-    for (id, result) in history.undecided_proposals()? {
+    let waiting = history.undecided_proposals()?;
+    let first_compared = waiting.len().saturating_sub(MAX_COMPARED);
+    for (index, (id, result)) in waiting.into_iter().enumerate() {
         let status = result.entry_id().and_then(|entry| listings.get(entry)).map(|listing| listing.status);
         let is_closed = status.is_some_and(Status::is_closed);
+        if index < first_compared && !is_closed {
+            continue;
+        }
         let state = match SealedPatch::open(&result, cx).and_then(|patch| patch.is_applied(cx)) {
             Ok(true) => DecisionState::Applied,
             Err(error) if error.code == Code::Interrupted => return Err(error),

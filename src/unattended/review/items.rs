@@ -44,6 +44,8 @@ pub struct Item {
     /// The id of the task that the item comes from.
     pub task: Option<String>,
     pub project: Option<String>,
+    /// The cycle that the item comes from. A task's next question has the same id, and another cycle.
+    pub cycle: Option<u32>,
     /// For a patch, what its tests said.
     pub tests_result: Option<TestsResult>,
     /// The number of warnings to read in `review show`, with any problem in pushing the patch.
@@ -63,6 +65,7 @@ impl Item {
             title: first_line(title, MAX_TITLE_CHARS),
             task: result.map(|result| result.id.clone()),
             project: result.and_then(|result| result.draft.project.clone()),
+            cycle: result.map(|result| result.cycle),
             tests_result: (kind == ItemKind::Patch).then(|| tests.map_or(TestsResult::NotRun, |tests| tests.result)),
             warning_count: result.filter(|_| kind == ItemKind::Patch).map_or(0, |result| {
                 result.warnings.len()

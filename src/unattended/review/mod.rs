@@ -7,7 +7,7 @@ mod items;
 mod sealed_patch;
 
 pub use self::{
-    decisions::{catch_up, decide, lock, record_undo_or_redo},
+    decisions::{SkipCatchUp, catch_up, decide, lock, record_undo_or_redo},
     items::{Item, ItemKind, awaiting, find},
     sealed_patch::{Applied, Branch, SealedPatch},
 };

@@ -28,7 +28,9 @@ impl History {
 
     /// Returns the latest result of each task that has had one since `time`, oldest first.
     pub fn latest_results_since(&self, time: Time) -> Result<Vec<(ResultId, TaskResult)>> {
-        let query = "SELECT id, record FROM results WHERE id IN (SELECT max(id) FROM results WHERE at >= ?1 GROUP BY +task) ORDER BY id";
+        // The `+` keeps SQLite from choosing the index by task, with which it would read the whole history.
+        let query = "SELECT id, record FROM results
+                     WHERE id IN (SELECT max(id) FROM results WHERE at >= ?1 GROUP BY +task) ORDER BY id";
         self.store.query_records(query, [time.unix_seconds()])
     }
 

@@ -116,6 +116,10 @@ fn read_only_refuses_actions_and_writes_nothing_and_each_empty_widget_names_its_
     let [host, cookie, origin] = dashboard.own_headers();
     assert_eq!(dashboard.post(&[&host, &cookie, &origin], &add_task()), 403);
     assert_eq!(world.fingerprint(), before);
+
+    for command in pages.split("<code>chime ").skip(1).filter_map(|rest| rest.split('<').next()) {
+        assert_eq!(world.chime(&format!("{} --help", command.replace("&#x2f;", "/"))).code, 0, "{command}");
+    }
 }
 
 #[test]
@@ -138,4 +142,22 @@ fn what_cannot_be_read_is_named_and_the_rest_is_shown() {
     let change = json!({"key": "k", "action": "layout", "change": {"theme": "dark"}});
     assert_eq!(dashboard.post(&[&host, &cookie, &origin], &change), 422);
     assert_eq!(world.read(".chime/dashboard.json"), "{");
+}
+
+#[test]
+fn a_card_shows_reordered_text_as_escapes_and_acts_only_on_what_it_showed() {
+    let world = World::new();
+    world.json("mutations propose 'Say \u{202e}hello' --research", 0);
+    let task = world.json("tasks add 'Not parked' --research", 0)["id"].clone();
+    let dashboard = Dashboard::start(&world, &["--no-open"]);
+    let page = dashboard.page("/");
+    assert!(page.contains(r"\u{202e}hello") && !page.contains('\u{202e}'));
+
+    let [host, cookie, origin] = dashboard.own_headers();
+    for (action, id, cycle, status) in
+        [("clear", &task, "", 422), ("apply", &json!("Q1"), "7", 422), ("apply", &json!("Q1"), "", 200)]
+    {
+        let body = json!({"key": format!("{action}{cycle}"), "action": action, "id": id, "cycle": cycle});
+        assert_eq!(dashboard.post(&[&host, &cookie, &origin], &body), status, "{body}");
+    }
 }
