@@ -44,6 +44,7 @@ const USER_ONLY_IN_ONE_COMMAND: &[(&str, &str)] = &[
     ("doctor", "reason"),
     ("doctor", "infer"),
     ("doctor", "path"),
+    ("doctor", "record"),
     ("branches", "jobs"),
     ("disk", "jobs"),
     ("log", "jobs"),

@@ -134,7 +134,7 @@ fn a_spending_database_in_format_version_1_opens_and_keeps_its_calls() {
     let fake = Fake::with_script([say("Hi"), say("Hi")]);
     let reply_cost = fake.json("ask hi", 0)["costUsd"].as_f64().unwrap();
     let downgrade = "DROP INDEX calls_by_run; DROP INDEX calls_by_session; ALTER TABLE calls DROP run;
-        ALTER TABLE calls DROP source; PRAGMA user_version = 1";
+        ALTER TABLE calls DROP source; ALTER TABLE calls DROP cached_tokens; PRAGMA user_version = 1";
     rusqlite::Connection::open(fake.home.join(".chime/spend.db")).unwrap().execute_batch(downgrade).unwrap();
     assert_eq!(fake.json("ask hi", 0)["costUsd"], reply_cost);
     assert_eq!(fake.json("cost", 0)["totalUsd"], 2.0 * reply_cost);
