@@ -48,6 +48,13 @@ pub const INDEX_EXCLUDE_FOLDERS: Setting<Vec<String>> = Setting {
     parser: Parser::LIST,
     about: "The folders that are never indexed, with commas between them",
 };
+pub const INDEX_INCLUDE_FILES: Setting<Vec<String>> = Setting {
+    key: "index.includeFiles",
+    variable: "CHIME_INDEX_INCLUDE_FILES",
+    default: None,
+    parser: Parser::LIST,
+    about: "The files to index although they look secret or generated, with commas between them",
+};
 pub const INDEX_MAX_FILE_SIZE: Setting<u64> = Setting {
     key: "index.maxFileSize",
     variable: "CHIME_INDEX_MAX_FILE_SIZE",

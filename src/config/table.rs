@@ -152,6 +152,7 @@ pub const SETTINGS: &[SettingSpec] = &[
     INDEX_KEY_VARIABLE.spec(),
     INDEX_MODEL_DIR.spec(),
     INDEX_EXCLUDE_FOLDERS.spec(),
+    INDEX_INCLUDE_FILES.spec(),
     INDEX_MAX_FILE_SIZE.spec(),
     WEB_TIMEOUT.spec(),
     SEARXNG_URL.spec(),

@@ -143,6 +143,12 @@ pub fn words(text: &str) -> String {
     join_terms(text, |kind| matches!(kind, TermKind::Word | TermKind::Character))
 }
 
+/// Returns [`words`] with each word only where it first occurs.
+pub fn distinct_words(text: &str) -> String {
+    let mut seen = HashSet::new();
+    words(text).split(' ').filter(|word| seen.insert(*word)).collect::<Vec<_>>().join(" ")
+}
+
 /// The terms to search for. They are quoted, so nothing that the user types is FTS5 syntax.
 pub struct Query(Vec<String>);
 
@@ -183,12 +189,17 @@ impl Query {
         self.expression(" AND ")
     }
 
+    /// Returns one FTS5 expression for each term.
+    pub fn match_each(&self) -> impl Iterator<Item = String> {
+        self.terms().map(|term| format!("\"{term}\""))
+    }
+
+    pub fn terms(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
     fn expression(&self, operator: &str) -> Option<String> {
-        if self.0.is_empty() {
-            return None;
-        }
-        let quoted: Vec<String> = self.0.iter().map(|term| format!("\"{term}\"")).collect();
-        Some(quoted.join(operator))
+        (!self.0.is_empty()).then(|| self.match_each().collect::<Vec<_>>().join(operator))
     }
 
     /// Scores a line for use in a snippet: two points for each term that it has, and one if it has only a word with

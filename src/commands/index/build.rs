@@ -152,13 +152,13 @@ impl BuildArgs {
             embedder.download(control)?;
         } else {
             index.require_same_model(embedder)?;
-            if embedder.download_bytes() > 0 {
+            if embedder.needs_download() {
                 return Ok(());
             }
         }
 
         if !index.has_consent(embedder)? {
-            let estimate = progress.estimate.insert(index.estimate(Some(embedder))?);
+            let estimate = progress.estimate.insert(index.estimate(Some(embedder), cx.cancel)?);
             if !self.confirm {
                 let plan = format!("send this project's code to {}", embedder.remote_origin().unwrap_or_default());
                 cx.authorize(Action::SendCode, &plan, &self.confirm_command(verb, index, embedder.config.provider))?;

@@ -48,7 +48,12 @@ impl Capability for Estimate {
         let embedder = index.embedder(self.embeddings.embeddings, cx.settings)?;
         let project = paths::to_text(&index.root);
         let model = embedder.as_ref().map(Embedder::model);
-        Ok(Report { project, files: refreshed.files.len(), model, estimate: index.estimate(embedder.as_ref())? })
+        Ok(Report {
+            project,
+            files: refreshed.files.len(),
+            model,
+            estimate: index.estimate(embedder.as_ref(), cx.cancel)?,
+        })
     }
 }
 

@@ -221,7 +221,8 @@ impl Search {
         for (reason, path) in &lookup.refreshed.skipped {
             let is_reported = match reason {
                 SkipReason::Unreadable | SkipReason::TooLarge => true,
-                SkipReason::Secret | SkipReason::Link | SkipReason::NestedRepository | SkipReason::Binary => has_no_hit,
+                SkipReason::Secret | SkipReason::Generated | SkipReason::Binary => has_no_hit,
+                SkipReason::Link | SkipReason::NestedRepository => has_no_hit,
                 _ => false,
             };
             if is_reported

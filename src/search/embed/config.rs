@@ -37,7 +37,7 @@ pub struct EmbedderConfig {
     pub provider: Provider,
     /// An override of the provider's default model. The next two fields override its endpoint and key likewise.
     model: Option<String>,
-    endpoint: Option<String>,
+    pub endpoint: Option<String>,
     key_variable: Option<String>,
 }
 

@@ -27,6 +27,10 @@ impl Builtin {
         0
     }
 
+    pub fn needs_download(&self) -> bool {
+        false
+    }
+
     pub fn download(&self, _: TaskControl) -> Result<()> {
         self.require_files()
     }

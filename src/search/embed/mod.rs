@@ -112,6 +112,11 @@ impl<'a> Embedder<'a> {
         }
     }
 
+    /// Returns whether the model's files must be fetched first, from the network or from a cache.
+    pub fn needs_download(&self) -> bool {
+        matches!(&self.engine, Engine::Builtin(builtin) if builtin.needs_download())
+    }
+
     pub fn download(&self, control: TaskControl) -> Result<()> {
         match &self.engine {
             Engine::Builtin(builtin) => builtin.download(control),
@@ -136,7 +141,13 @@ impl<'a> Embedder<'a> {
     fn embed(&mut self, texts: &[&str], purpose: EmbeddingPurpose, control: TaskControl) -> Result<Vec<Vector>> {
         let numbers = match &mut self.engine {
             Engine::Builtin(builtin) => {
-                let words: Vec<String> = texts.iter().map(|text| fulltext::words(text)).collect();
+                // Over half of the words in code are repeats. Without them, the model takes less than half the time and
+                // reads a chunk to its end.
+                let to_words = match purpose {
+                    EmbeddingPurpose::Query => fulltext::words,
+                    EmbeddingPurpose::Document => fulltext::distinct_words,
+                };
+                let words: Vec<String> = texts.iter().map(|text| to_words(text)).collect();
                 builtin.embed(&words, control.cancel)
             }
             Engine::Server { server, budget: Some(budget) } => server.embed(texts, purpose, budget, control),

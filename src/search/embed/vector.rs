@@ -13,6 +13,10 @@ impl Vector {
         Self(length.recip().to_le_bytes().into_iter().chain(quantised.map(i8::cast_unsigned)).collect())
     }
 
+    pub fn from_stored(bytes: Vec<u8>) -> Self {
+        Self(bytes)
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.0
     }

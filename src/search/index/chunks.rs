@@ -1,14 +1,14 @@
 //! Splits a file into chunks of whole lines: one for each function or type, and overlapping windows for the rest.
 
-use std::{ops::Range, path::Path};
+use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 
 use super::{
-    SkipReason,
-    syntax::{self, Definition, Kind, MAX_UNSPLIT_BYTES},
+    outline::{self, Definition, Kind, MAX_UNSPLIT_BYTES},
+    source::Source,
 };
-use crate::sys::{cancel::Cancel, text};
+use crate::sys::cancel::Cancel;
 
 const WINDOW_BYTES: usize = 1400;
 const OVERLAP_BYTES: usize = 250;
@@ -17,33 +17,12 @@ const SMALL_VALUE_BYTES: usize = 200;
 
 /// The unit that the index ranks.
 pub struct Chunk {
-    /// The chunk's range in the text that [`read`] returns.
+    /// The chunk's range in the text of its [`Source`].
     pub bytes: Range<usize>,
     pub symbol: Option<String>,
-    /// The names that the chunk defines, separated by spaces.
-    pub names: String,
+    /// The names that the chunk defines.
+    pub names: Vec<(Kind, String)>,
     pub is_test: bool,
-}
-
-/// Reads a file as text with Unix line endings, so that the result does not depend on how the file was saved.
-pub fn read(path: &Path, max_bytes: u64) -> Result<String, SkipReason> {
-    // The path may have become a symlink since it was listed, and must never bring in a file from elsewhere.
-    if path.canonicalize().is_ok_and(|canonical| canonical != path) {
-        return Err(SkipReason::Link);
-    }
-    let bytes = text::read_regular_file(path, max_bytes).map_err(|_| SkipReason::Unreadable)?;
-    let text = String::from(text::decode(&bytes).into_text().map_err(|_| SkipReason::Binary)?);
-    if looks_binary(&text) {
-        return Err(SkipReason::Binary);
-    }
-    Ok(text::with_unix_endings(text))
-}
-
-/// Returns whether decoded text is a PDF, or starts with more than about 2% control characters.
-fn looks_binary(text: &str) -> bool {
-    let start = &text.as_bytes()[..text.len().min(4096)];
-    let is_control = |byte: &&u8| **byte < b' ' && !b"\t\n\r\x0c\x1b".contains(byte);
-    start.iter().filter(is_control).count() > 1 + start.len() / 50 || start.starts_with(b"%PDF-")
 }
 
 /// Returns the first eight bytes of the text's SHA-256. The digest of a chunk's embedding text is its vector's key.
@@ -58,10 +37,18 @@ pub fn for_embedding(symbol: Option<&str>, text: &str) -> String {
 }
 
 /// Splits a file into chunks. The extension of `path` selects the parser.
-pub fn split(path: &str, text: &str, cancel: &Cancel) -> Vec<Chunk> {
-    let mut chunker = Chunker { text, position: 0, chunks: Vec::new() };
-    chunker.split_until(text.len(), None, &syntax::outline(path, text, cancel));
-    chunker.chunks
+pub fn split(path: &str, source: &Source, cancel: &Cancel) -> Vec<Chunk> {
+    let mut chunks = Vec::new();
+    for section in source.sections() {
+        let offset = section.bytes.start;
+        let text = &source.text[section.bytes];
+        let definitions = if section.is_prose { Vec::new() } else { outline::outline(path, text, cancel) };
+        let mut chunker = Chunker { text, position: 0, chunks: Vec::new() };
+        chunker.split_until(text.len(), None, &definitions);
+        let in_source = |chunk: Chunk| Chunk { bytes: chunk.bytes.start + offset..chunk.bytes.end + offset, ..chunk };
+        chunks.extend(chunker.chunks.into_iter().map(in_source));
+    }
+    chunks
 }
 
 struct Chunker<'a> {
@@ -71,16 +58,11 @@ struct Chunker<'a> {
     chunks: Vec<Chunk>,
 }
 
-/// Returns the offset and name of a definition, unless it is only a container.
-fn defined_name(definition: &Definition) -> Option<(usize, &str)> {
-    (definition.kind != Kind::Container).then_some((definition.bytes.start, definition.name.as_str()))
-}
-
 impl Chunker<'_> {
     /// Chunks the text up to `end`. Whatever is not in a member's own chunk belongs to `owner`.
     fn split_until(&mut self, end: usize, owner: Option<&Definition>, members: &[Definition]) {
         let mut names = Vec::new();
-        names.extend(owner.and_then(defined_name));
+        names.extend(owner);
         for member in members {
             let is_small_value = member.kind == Kind::Value && member.bytes.len() <= SMALL_VALUE_BYTES;
             match self.line_start(member) {
@@ -88,7 +70,7 @@ impl Chunker<'_> {
                     self.emit(start, owner, &mut names);
                     self.split_until(self.line_end(member.bytes.end).min(end), Some(member), &member.members);
                 }
-                _ => names.extend(defined_name(member)),
+                _ => names.push(member),
             }
         }
         self.emit(end, owner, &mut names);
@@ -105,26 +87,26 @@ impl Chunker<'_> {
         memchr::memchr(b'\n', &self.text.as_bytes()[from..]).map_or(self.text.len(), |offset| from + offset + 1)
     }
 
-    /// Adds chunks for the text up to `end`, and empties `names`. Each name comes with its offset, and goes to the
-    /// first chunk that ends after that offset.
-    fn emit(&mut self, end: usize, owner: Option<&Definition>, names: &mut Vec<(usize, &str)>) {
+    /// Adds chunks for the text up to `end`, and empties `names`. Each name goes to the first chunk that ends after
+    /// the start of its definition.
+    fn emit(&mut self, end: usize, owner: Option<&Definition>, names: &mut Vec<&Definition>) {
         let range = self.position..end.max(self.position);
         self.position = range.end;
-        let mut names = names.drain(..).peekable();
+        let mut names = names.drain(..).filter(|definition| definition.kind != Kind::Container).peekable();
         for bytes in windows(self.text, range) {
             let mut chunk_names = Vec::new();
-            while let Some((_, name)) = names.next_if(|(offset, _)| *offset < bytes.end) {
-                chunk_names.push(name);
+            while let Some(definition) = names.next_if(|definition| definition.bytes.start < bytes.end) {
+                chunk_names.push((definition.kind, definition.name.clone()));
             }
             let symbol = match (owner, &chunk_names[..]) {
                 (Some(owner), _) => Some(owner.symbol.clone()),
-                (None, &[only]) => Some(only.to_owned()),
+                (None, [(_, only)]) => Some(only.clone()),
                 (None, _) => None,
             };
             self.chunks.push(Chunk {
                 bytes,
                 symbol,
-                names: chunk_names.join(" "),
+                names: chunk_names,
                 is_test: owner.is_some_and(|owner| owner.is_test),
             });
         }

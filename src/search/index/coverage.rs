@@ -12,6 +12,7 @@ use crate::{
     llm::spend::Usd,
     search::embed::{Embedder, EmbedderConfig, Provider},
     sys::{
+        cancel::Cancel,
         paths,
         words::{count, display_as_json},
     },
@@ -49,7 +50,7 @@ pub struct Coverage {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Estimate {
-    /// The number of distinct chunks that have no vector.
+    /// The number of distinct chunks that have no vector, in this index or in another.
     pub chunks_to_embed: usize,
     pub tokens: u64,
     pub cost_usd: Usd,
@@ -99,7 +100,10 @@ impl Index {
     }
 
     pub fn coverage(&self, embedder: Option<&Embedder>) -> Result<Coverage> {
-        let counts = "SELECT count(*), count(vectors.key) FROM chunks LEFT JOIN vectors USING (key)";
+        let counts = match embedder {
+            Some(_) => "SELECT count(*), count(vectors.key) FROM chunks LEFT JOIN vectors USING (key)",
+            None => "SELECT count(*), 0 FROM chunks",
+        };
         let (chunks, covered): (u32, u32) =
             self.read(|database| database.query_row(counts, [], |row| row.try_into()))?;
         self.coverage_from_counts(chunks as usize, covered as usize, embedder)
@@ -152,9 +156,13 @@ impl Index {
         Ok(pending)
     }
 
-    pub fn estimate(&self, embedder: Option<&Embedder>) -> Result<Estimate> {
+    pub fn estimate(&self, embedder: Option<&Embedder>, cancel: &Cancel) -> Result<Estimate> {
         let pending = match embedder {
-            Some(embedder) => self.pending_chunks(&embedder.model())?,
+            Some(embedder) => {
+                let mut pending = self.pending_chunks(&embedder.model())?;
+                self.vectors_in_other_indexes(&mut pending, embedder, cancel);
+                pending
+            }
             None => Vec::new(),
         };
         let bytes: usize = pending.iter().map(|chunk| chunk.bytes.len()).sum();

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Index, chunks, coverage::PendingChunk};
+use super::{Index, chunks, coverage::PendingChunk, source::Source};
 use crate::{
     error::{Code, Error, Result},
     search::embed::{Embedder, Vector},
-    sys::{store::LockedFile, task_control::TaskControl, text, words::abbreviated_list},
+    sys::{store::LockedFile, task_control::TaskControl, words::abbreviated_list},
 };
 
 /// The allowance for unused vectors, which are kept because a branch may be checked out again. They are pruned once the
@@ -42,8 +42,8 @@ impl Index {
         LockedFile::is_held(&self.embedding_lock())
     }
 
-    /// Embeds every chunk that has no vector. Each batch is stored and added to `embedded` as it arrives, so progress
-    /// survives a failure.
+    /// Gives every chunk a vector: from another index, or else by embedding it. Each embedded batch is stored and added
+    /// to `embedded` as it arrives, so progress survives a failure.
     pub fn embed_missing(
         &self,
         embedder: &mut Embedder,
@@ -66,7 +66,11 @@ impl Index {
             return Err(Error::new(Code::NeedsConsent, message, format!("see `{}`", self.command("update"))));
         }
 
-        let pending = self.pending_chunks(&embedder.model())?;
+        let mut pending = self.pending_chunks(&embedder.model())?;
+        let known = self.vectors_in_other_indexes(&mut pending, embedder, control.cancel);
+        if !known.is_empty() && !self.transaction(|database| store_vectors(database, embedder, &known))? {
+            return Err(self.dimension_error(embedder));
+        }
         let batch_size = embedder.batch_size();
         let bytes = |chunks: &[PendingChunk]| chunks.iter().map(|chunk| chunk.bytes.len() as u64).sum();
         if pending.len() > batch_size {
@@ -85,7 +89,7 @@ impl Index {
             run.embed(&self.read_texts(batch))?;
             control.events.add_bytes(bytes(batch));
         }
-        if !pending.is_empty() {
+        if !pending.is_empty() || !known.is_empty() {
             self.transaction(prune)?;
         }
 
@@ -108,9 +112,9 @@ impl Index {
     fn read_texts<'a>(&self, batch: &'a [PendingChunk]) -> Vec<(&'a PendingChunk, String)> {
         let mut texts = Vec::new();
         for same_file in batch.chunk_by(|a, b| a.path == b.path) {
-            let file = chunks::read(&self.root.join(&same_file[0].path), text::MAX_FILE_BYTES).unwrap_or_default();
+            let Ok(source) = Source::read_indexed(&self.root.join(&same_file[0].path)) else { continue };
             for chunk in same_file {
-                let Some(body) = file.get(chunk.bytes.clone()) else { continue };
+                let Some(body) = source.text.get(chunk.bytes.clone()) else { continue };
                 let text = chunks::for_embedding(chunk.symbol.as_deref(), body);
                 if chunks::digest(&text) == chunk.key {
                     texts.push((chunk, text));

@@ -1,23 +1,24 @@
 //! Scores one project's chunks against a query, by keywords and by vectors.
 
-use std::{collections::HashMap, ops::Range, path::PathBuf, thread};
+use std::{ops::Range, path::PathBuf, thread};
 
+use foldhash::{HashMap, HashMapExt};
 use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Coverage, Filter, Index, OnModelChange, RefreshSummary, Scope, role::Role};
+use super::{Coverage, Filter, Index, OnModelChange, RefreshSummary, Scope, keywords};
 use crate::{
     error::{Error, Result},
-    search::{
-        embed::{Embedder, Provider, Vector},
-        fulltext::Query,
-    },
+    search::embed::{Embedder, Provider, Vector},
     sys::task_control::TaskControl,
 };
 
 /// The most chunks that a search embeds by itself. The built-in model does this many in a fraction of a second.
 const MAX_EMBEDDED_DURING_SEARCH: usize = 16;
+
+/// The cosine between the query and each stored vector, by the vector's key.
+type Cosines = HashMap<i64, f32>;
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -36,12 +37,14 @@ pub struct SearchRequest<'a> {
 
 pub(super) struct IndexedFile {
     pub path: String,
-    pub role: Role,
+    pub chunks: usize,
+    /// The BM25 score of the whole file.
+    pub keyword_score: f32,
 }
 
 /// A chunk that passes the filter, with its raw scores.
 pub(super) struct Candidate {
-    id: i64,
+    pub id: i64,
     /// The index of the chunk's file in [`Lookup::files`].
     pub file: usize,
     pub key: i64,
@@ -49,8 +52,8 @@ pub(super) struct Candidate {
     pub symbol: Option<String>,
     pub is_test: bool,
     pub is_definition: bool,
-    /// Whether the chunk defines an identifier that is in the query.
-    pub defines_query_name: bool,
+    /// The score for defining a symbol that is in the query.
+    pub definition_score: f32,
     /// The BM25 score, or zero if no keyword matches.
     pub keyword_score: f32,
     pub cosine: Option<f32>,
@@ -64,12 +67,13 @@ pub struct Lookup {
     /// The reason why the stored vectors could not be used.
     pub failure: Option<Error>,
     pub used_vectors: bool,
+    pub(super) used_keywords: bool,
     pub(super) files: Vec<IndexedFile>,
     pub(super) candidates: Vec<Candidate>,
 }
 
 impl Index {
-    /// Refreshes the index and scores its chunks. The query is embedded on another thread meanwhile.
+    /// Refreshes the index and scores its chunks. The vectors are scored on another thread meanwhile.
     pub fn look_up(
         &self,
         request: &SearchRequest,
@@ -84,11 +88,16 @@ impl Index {
         };
         let query_embedder = if can_use_vectors && ranking != Ranking::Keywords { embedder.as_mut() } else { None };
         let keyword_query = (ranking != Ranking::Vectors).then_some(query);
+        let vector_search = match query_embedder {
+            Some(embedder) => Some((embedder, self.open_reader()?)),
+            None => None,
+        };
 
-        let (query_vector, keyword_result) = thread::scope(|threads| {
-            let embedding = threads.spawn(|| match query_embedder {
-                Some(embedder) => embedder.embed_query(query, control),
-                None => Ok(None),
+        let (cosines, keyword_result) = thread::scope(|threads| {
+            let embedding = threads.spawn(move || {
+                let Some((embedder, reader)) = vector_search else { return Ok(None) };
+                let vector = embedder.embed_query(query, control)?;
+                Ok(vector.map(|vector| (load_cosines(&reader, &vector), vector)))
             });
             let keyword_result = self.refresh(scope, control).and_then(|refreshed| {
                 let (files, candidates) =
@@ -100,8 +109,10 @@ impl Index {
         control.cancel.check()?;
         let (files, mut candidates, refreshed) = keyword_result?;
 
-        let covered = match (query_vector, &mut embedder) {
-            (Ok(Some(vector)), Some(embedder)) => self.add_cosines(&mut candidates, &vector, embedder, control),
+        let covered = match (cosines, &mut embedder) {
+            (Ok(Some((cosines, vector))), Some(embedder)) => {
+                self.add_cosines(&mut candidates, cosines, &vector, embedder, control)
+            }
             (Err(failure), _) => Err(failure),
             _ => Ok(0),
         };
@@ -116,6 +127,7 @@ impl Index {
             coverage,
             failure: covered.err(),
             used_vectors,
+            used_keywords: keyword_query.is_some(),
             files,
             candidates,
         })
@@ -126,27 +138,27 @@ impl Index {
     fn add_cosines(
         &self,
         candidates: &mut [Candidate],
+        cosines: rusqlite::Result<Option<Cosines>>,
         query_vector: &Vector,
         embedder: &mut Embedder,
         control: TaskControl,
     ) -> Result<usize> {
         let mismatch = self.dimension_error(embedder);
-        let mut assign_cosines = || -> Result<usize> {
-            let cosines = self.read(|database| load_cosines(database, query_vector))?;
-            let cosines = cosines.ok_or_else(|| mismatch.clone())?;
+        let mut assign_cosines = |cosines: rusqlite::Result<Option<Cosines>>| -> Result<usize> {
+            let cosines = cosines.map_err(|cause| self.error(&cause))?.ok_or_else(|| mismatch.clone())?;
             for candidate in candidates.iter_mut() {
                 candidate.cosine = cosines.get(&candidate.key).copied();
             }
             Ok(candidates.iter().filter(|candidate| candidate.cosine.is_none()).count())
         };
-        let mut missing = assign_cosines()?;
+        let mut missing = assign_cosines(cosines)?;
         let may_embed = missing > 0 && embedder.config.provider == Provider::Builtin && !self.state()?.is_paused;
         if may_embed
             && !self.is_being_embedded()
-            && self.estimate(Some(embedder))?.chunks_to_embed <= MAX_EMBEDDED_DURING_SEARCH
+            && self.pending_chunks(&embedder.model())?.len() <= MAX_EMBEDDED_DURING_SEARCH
         {
             self.embed_missing(embedder, OnModelChange::Refuse, &mut 0, control)?;
-            missing = assign_cosines()?;
+            missing = assign_cosines(load_cosines(&self.database, query_vector))?;
         }
         Ok(candidates.len() - missing)
     }
@@ -168,15 +180,18 @@ fn load_candidates(
         let (id, path) = row?;
         if filter.includes(&path, &refreshed.tags) {
             file_positions.insert(id, files.len());
-            files.push(IndexedFile { role: Role::of(&path), path });
+            files.push(IndexedFile { path, chunks: 0, keyword_score: 0.0 });
         }
     }
 
     let mut candidates = Vec::new();
-    let mut statement = database.prepare("SELECT * FROM chunks ORDER BY id")?;
+    let mut statement = database.prepare(
+        "SELECT id, file, key, is_test, is_definition, start_byte, end_byte, symbol FROM chunks ORDER BY id",
+    )?;
     for row in statement.query_map([], |row| <(i64, i64, i64, bool, bool, u32, u32, Option<String>)>::try_from(row))? {
         let (id, file, key, is_test, is_definition, start, end, symbol) = row?;
         let Some(&file) = file_positions.get(&file) else { continue };
+        files[file].chunks += 1;
         let bytes = start as usize..end as usize;
         candidates.push(Candidate {
             id,
@@ -186,44 +201,21 @@ fn load_candidates(
             symbol,
             is_test,
             is_definition,
-            defines_query_name: false,
+            definition_score: 0.0,
             keyword_score: 0.0,
             cosine: None,
         });
     }
 
     if let Some(query) = query {
-        let any_term = Query::new(query).match_any();
-        visit_matches(database, any_term, &mut candidates, |candidate, score| candidate.keyword_score = score)?;
-        let any_name = Query::from_identifiers(query).match_any().map(|any| format!("names: ({any})"));
-        visit_matches(database, any_name, &mut candidates, |candidate, _| candidate.defines_query_name = true)?;
+        keywords::score_terms(database, query, &mut files, &mut candidates)?;
+        keywords::score_symbols(database, query, &mut candidates)?;
     }
     Ok((files, candidates))
 }
 
-/// Calls `visit` with each candidate that matches the FTS5 expression, and its score. `candidates` must be sorted by
-/// id.
-fn visit_matches(
-    database: &Connection,
-    expression: Option<String>,
-    candidates: &mut [Candidate],
-    mut visit: impl FnMut(&mut Candidate, f32),
-) -> rusqlite::Result<()> {
-    let Some(expression) = expression else { return Ok(()) };
-    let mut statement = database.prepare("SELECT rowid, -bm25(words, 2, 2, 1) FROM words(?1) ORDER BY rowid")?;
-    let mut rest = candidates.iter_mut().peekable();
-    for row in statement.query_map([expression], |row| <(i64, f32)>::try_from(row))? {
-        let (id, score) = row?;
-        while rest.next_if(|candidate| candidate.id < id).is_some() {}
-        if let Some(candidate) = rest.next_if(|candidate| candidate.id == id) {
-            visit(candidate, score);
-        }
-    }
-    Ok(())
-}
-
-/// Returns the cosine of each stored vector by key, or `None` if the stored vectors have a different length.
-fn load_cosines(database: &Connection, query_vector: &Vector) -> rusqlite::Result<Option<HashMap<i64, f32>>> {
+/// Compares every stored vector with the query's. Returns `None` if they have a different length.
+fn load_cosines(database: &Connection, query_vector: &Vector) -> rusqlite::Result<Option<Cosines>> {
     let cosine = |row: &rusqlite::Row| {
         let key = row.get(0)?;
         let cosine = query_vector.cosine(row.get_ref(1)?.as_blob()?);

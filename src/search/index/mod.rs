@@ -1,19 +1,25 @@
 //! Builds and searches a project's code index, which holds chunks of its files with their keywords and vectors.
 //!
-//! `store` has the database. A `refresh` lists files with `walk` and splits them with `chunks`, and `embedding` adds
-//! the vectors. A search scores the chunks in `lookup`, and picks the hits in `rank`.
+//! `store` has the database. A `refresh` lists files with `walk`, reads each as a `source`, and splits it into `chunks`
+//! along its `outline`. `embedding` adds the vectors. A search gathers its evidence in `lookup`, and `rank` weighs it.
 
 mod chunks;
 mod coverage;
 mod embedding;
+mod file_name;
 mod filter;
+mod hit;
+mod keywords;
 mod lookup;
+mod outline;
 mod rank;
 mod refresh;
+mod reuse;
 mod role;
 mod skipped;
+mod source;
 mod store;
-mod syntax;
+mod symbols;
 mod tags;
 mod walk;
 mod watch;
@@ -22,8 +28,9 @@ pub use self::{
     coverage::{Coverage, Estimate, VectorState},
     embedding::OnModelChange,
     filter::Filter,
+    hit::Hit,
     lookup::{Lookup, Ranking, SearchRequest},
-    rank::{Hit, top_hits},
+    rank::top_hits,
     refresh::RefreshSummary,
     skipped::{SkipReason, SkippedFile},
     store::Index,

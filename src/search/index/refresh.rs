@@ -8,6 +8,7 @@ use rusqlite::{Connection, params};
 use super::{
     Index, Scope, SkipReason, Tags,
     chunks::{self, Chunk},
+    source::{self, Source},
     walk::{self, Entry},
 };
 use crate::{
@@ -53,6 +54,12 @@ struct StoredFile {
     skip_reason: Option<SkipReason>,
 }
 
+impl StoredFile {
+    fn is_brought_back(&self, path: &str, scope: &Scope) -> bool {
+        matches!(self.skip_reason, Some(SkipReason::Secret | SkipReason::Generated)) && scope.includes_file(path)
+    }
+}
+
 /// A file that must be read, because it is new or its stamp differs from the stored one.
 struct StaleFile {
     path: String,
@@ -89,7 +96,9 @@ impl Index {
         for entry in scope.walk(control)? {
             match entry {
                 Entry::File(path, stamp) => match unseen.remove(&path) {
-                    Some(stored) if stored.stamp == Some(stamp) => summary.record(path, stored.skip_reason),
+                    Some(stored) if stored.stamp == Some(stamp) && !stored.is_brought_back(&path, scope) => {
+                        summary.record(path, stored.skip_reason);
+                    }
                     stored => {
                         let stamp = stamp.is_older_than(started_ns).then_some(stamp);
                         stale.push(StaleFile { path, stamp, stored });
@@ -191,32 +200,52 @@ fn delete_file(database: &Connection, file_id: i64) -> rusqlite::Result<()> {
     Ok(())
 }
 
+/// Removes a file's embedded data, and says whether the file looks secret or generated.
+fn judge(path: &str, source: Source) -> (Source, Option<SkipReason>) {
+    let (_, name) = files::split(path);
+    // A private key is embedded data too, so the scan comes first.
+    let has_secret = suspect::contains_secret(name, &source.text);
+    let source = source.without_data();
+    if has_secret {
+        return (source, Some(SkipReason::Secret));
+    }
+    let is_generated = source::looks_generated(name, &source.text);
+    (source, is_generated.then_some(SkipReason::Generated))
+}
+
 impl ParsedFile {
     fn read(StaleFile { path, stamp, stored }: StaleFile, scope: &Scope, control: TaskControl) -> Self {
-        let (_, name) = files::split(&path);
-        let text = match chunks::read(&scope.root.join(&path), scope.max_file_bytes) {
-            Ok(text) if suspect::contains_secret(name, &text) => Err(SkipReason::Secret),
-            other => other,
+        let (source, suspicion) = match Source::read(&scope.root.join(&path), scope.max_file_bytes) {
+            Ok(source) => {
+                let (source, suspicion) = judge(&path, source);
+                (suspicion.filter(|_| !scope.includes_file(&path)).map_or(Ok(source), Err), suspicion)
+            }
+            Err(reason) => (Err(reason), None),
         };
-        let digest = text.as_deref().map_or(0, chunks::digest);
-        let skip_reason = text.as_ref().err().copied();
-        // A failed read may succeed next time with no change to the file, so no stamp is stored for it.
-        let should_retry = matches!(skip_reason, Some(SkipReason::Unreadable | SkipReason::Link));
-        let stamp = if should_retry { None } else { stamp };
+        let digest = source.as_ref().map_or(0, |source| chunks::digest(&source.text));
+        let skip_reason = source.as_ref().err().copied();
+        // A failed read may succeed next time, and a setting may change, with no change to the file. No stamp is stored
+        // in those cases, so that the file is judged again.
+        let may_change = match skip_reason {
+            Some(reason) => matches!(reason, SkipReason::Unreadable | SkipReason::Link | SkipReason::TooLarge),
+            None => suspicion.is_some(),
+        };
+        let stamp = if may_change { None } else { stamp };
 
         let mut file = Self { path, stamp, stored, digest, skip_reason, rows: Vec::new() };
-        if let Ok(text) = text
+        if let Ok(source) = source
             && !file.is_unchanged()
         {
             let path_terms = fulltext::terms(&file.path);
             let row = |chunk: Chunk| {
-                let body = &text[chunk.bytes.clone()];
+                let body = &source.text[chunk.bytes.clone()];
                 let symbol = chunk.symbol.as_deref();
+                let names: Vec<&str> = chunk.names.iter().map(|(_, name)| name.as_str()).collect();
                 let location = [&path_terms, " ", &fulltext::terms(symbol.unwrap_or_default())].concat();
-                let words = [fulltext::terms(&chunk.names), location, fulltext::terms(body)];
+                let words = [fulltext::terms(&names.join(" ")), location, fulltext::terms(body)];
                 ChunkRow { key: chunks::digest(&chunks::for_embedding(symbol, body)), chunk, words }
             };
-            file.rows = chunks::split(&file.path, &text, control.cancel).into_iter().map(row).collect();
+            file.rows = chunks::split(&file.path, &source, control.cancel).into_iter().map(row).collect();
         }
         file
     }
@@ -241,14 +270,16 @@ impl ParsedFile {
         let file = database
             .prepare_cached("INSERT INTO files (path, stamp, digest, left_out) VALUES (?1, ?2, ?3, ?4)")?
             .insert(params![self.path, stamp, self.digest, self.skip_reason.map(|reason| reason.to_string())])?;
-        let mut add_chunk = database.prepare_cached("INSERT INTO chunks VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)")?;
+        let mut add_chunk =
+            database.prepare_cached("INSERT INTO chunks VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)")?;
         let mut add_words =
             database.prepare_cached("INSERT INTO words (rowid, names, path, body) VALUES (?1, ?2, ?3, ?4)")?;
         for ChunkRow { chunk, key, words: [names, location, body] } in &self.rows {
             let start = chunk.bytes.start as i64;
             let end = chunk.bytes.end as i64;
-            let id =
-                add_chunk.insert(params![file, key, chunk.is_test, !names.is_empty(), start, end, chunk.symbol])?;
+            let definitions = postcard::to_stdvec(&chunk.names).unwrap_or_default();
+            let row = params![file, key, chunk.is_test, !names.is_empty(), start, end, chunk.symbol, definitions];
+            let id = add_chunk.insert(row)?;
             add_words.execute(params![id, names, location, body])?;
         }
         Ok(())

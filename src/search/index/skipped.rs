@@ -18,7 +18,7 @@ pub enum SkipReason {
     Secret,
     Binary,
     TooLarge,
-    /// A lockfile, a source map or minified code.
+    /// A lockfile, a source map, minified code, or a file that says it is generated.
     Generated,
     Link,
     /// A path that cannot be read, a name that is not UTF-8, a pipe, or a folder over 100 levels deep.

@@ -55,6 +55,11 @@ const MIGRATIONS: &[&str] = &[
     -- The secret scanner knows more kinds of token, so every file is judged again.
     DELETE FROM files; DELETE FROM chunks; DELETE FROM words;
 ",
+    "
+    -- Files are chunked differently, and each chunk has the kinds and exact names of its definitions.
+    DELETE FROM files; DELETE FROM chunks; DELETE FROM words;
+    ALTER TABLE chunks ADD names BLOB;
+",
 ];
 /// The connection settings. With these, a power cut may lose the last changes, which the next refresh makes again.
 const PRAGMAS: &str = "
@@ -130,14 +135,13 @@ impl Index {
 
     /// Returns the project folder of each index, sorted, after an error for each index that cannot be read.
     pub fn roots(settings: &Settings, cancel: &Cancel) -> Result<Vec<Result<PathBuf>>> {
-        let files = paths::sorted_children(&settings.data_path("index")?)?.into_iter();
+        let databases = databases_in(&settings.data_path("index")?)?.into_iter();
         let root = |path: PathBuf| {
             let _lock = LockedFile::acquire_with_timeout(&path, LOCK_TIMEOUT, cancel)?;
             let read = || Connection::open(&path)?.query_row("SELECT root FROM state", [], |row| row.get(0));
             let bytes = path.exists().then(read).transpose().map_err(|cause| database_error(&path, None, &cause))?;
             Ok(bytes.map(|bytes| PathBuf::from(OsString::from_vec(bytes))))
         };
-        let databases = files.filter(|path| path.extension().is_some_and(|extension| extension == "db"));
         let mut roots: Vec<_> = databases.filter_map(|path| root(path).transpose()).collect();
         roots.sort_by_key(|root| root.as_ref().ok().cloned());
         Ok(roots)
@@ -179,7 +183,16 @@ impl Index {
 
     /// Runs `action` on the database without a transaction, and converts its error.
     pub(super) fn read<T>(&self, action: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        action(&self.database).map_err(|cause| database_error(&self.path, Some(&self.root), &cause))
+        action(&self.database).map_err(|cause| self.error(&cause))
+    }
+
+    /// Opens a second connection to a stored index. Its cache stays small, which is faster for reading a table once.
+    pub(super) fn open_reader(&self) -> Result<Connection> {
+        Connection::open(&self.path).map_err(|cause| self.error(&cause))
+    }
+
+    pub(super) fn error(&self, cause: &rusqlite::Error) -> Error {
+        database_error(&self.path, Some(&self.root), cause)
     }
 
     /// Runs `action` in a write transaction, which is rolled back if `action` fails.
@@ -232,6 +245,12 @@ impl Index {
         })?;
         Ok(())
     }
+}
+
+pub(super) fn databases_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = paths::sorted_children(folder)?;
+    files.retain(|path| path.extension().is_some_and(|extension| extension == "db"));
+    Ok(files)
 }
 
 fn embedding_lock(path: &Path) -> PathBuf {

@@ -9,16 +9,16 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{SkipReason, tags};
+use super::{SkipReason, source, tags};
 use crate::{
-    config::{INDEX_EXCLUDE_FOLDERS, INDEX_MAX_FILE_SIZE, PathPolicy, Settings},
+    config::{INDEX_EXCLUDE_FOLDERS, INDEX_INCLUDE_FILES, INDEX_MAX_FILE_SIZE, PathPolicy, Settings},
     error::{Code, Error, Result},
     project::{
         files,
         git::{self, IgnoreRules, IgnoreSettings},
         secrets::suspect,
     },
-    sys::{cancel::Cancel, file_stamp::FileStamp, task_control::TaskControl, text, words},
+    sys::{cancel::Cancel, file_stamp::FileStamp, paths, task_control::TaskControl, text, words},
 };
 
 const MAX_PATHS: usize = 500_000;
@@ -27,17 +27,6 @@ const MAX_BYTES: u64 = 2 << 30;
 const MAX_DEPTH: usize = 100;
 const OWN_IGNORE_FILES: [(&str, SkipReason); 2] =
     [(".indexignore", SkipReason::Indexignore), (".contextignore", SkipReason::Contextignore)];
-const GENERATED_ENDINGS: &[&str] = &[
-    ".lock",
-    "-lock.json",
-    "-lock.yaml",
-    "npm-shrinkwrap.json",
-    "go.sum",
-    ".min.js",
-    ".min.css",
-    ".js.map",
-    ".css.map",
-];
 
 /// A project's root, with the rules for what is never indexed.
 pub struct Scope {
@@ -47,6 +36,8 @@ pub struct Scope {
     repository_root: PathBuf,
     git: IgnoreSettings,
     excluded_folders: Vec<String>,
+    /// The patterns of the files that the user wants although they look secret or generated.
+    included_files: Vec<String>,
     /// The paths of credentials and of chime's own files that lie inside the project.
     hidden: Vec<PathBuf>,
 }
@@ -80,9 +71,15 @@ impl Scope {
             .filter(|repository_root| !home.starts_with(repository_root))
             .unwrap_or(&root)
             .to_owned();
+        // A full path counts only in its own project. Elsewhere it stays absolute, and so matches nothing.
+        let in_project = |pattern: &String| {
+            let path = paths::resolve_symlinks(&paths::resolve(Path::new(pattern), &root, Some(home)));
+            paths::to_text(path.strip_prefix(&root).unwrap_or(&path))
+        };
         Ok(Self {
             max_file_bytes: settings.get(&INDEX_MAX_FILE_SIZE)?.min(text::MAX_FILE_BYTES),
             excluded_folders: settings.get(&INDEX_EXCLUDE_FOLDERS)?,
+            included_files: settings.get(&INDEX_INCLUDE_FILES)?.iter().map(in_project).collect(),
             git: IgnoreSettings::read(&repository_root, cancel),
             root,
             repository_root,
@@ -108,6 +105,12 @@ impl Scope {
             return Err(Error::new(Code::TooManyFiles, message, "list the bulky folders in .indexignore"));
         }
         Ok(entries)
+    }
+
+    /// Returns whether the settings bring back a file that looks secret or generated. A folder's name does not, so that
+    /// nothing is sent that the user has not named.
+    pub(super) fn includes_file(&self, path: &str) -> bool {
+        self.included_files.iter().any(|pattern| pattern == path || words::glob_matches(pattern, path))
     }
 
     /// Returns whether the settings exclude a folder. As in `.gitignore`, a pattern with a slash starts at the root,
@@ -207,11 +210,14 @@ impl Walk<'_> {
     }
 
     fn file(&self, path: String, name: &str, child: &DirEntry) -> Entry {
+        let is_included = self.scope.includes_file(&path);
         let reason = match child.metadata() {
-            _ if suspect::is_secret_name(name) => SkipReason::Secret,
+            _ if suspect::is_secret_name(name) && !is_included => SkipReason::Secret,
             Ok(file) if file.is_symlink() => SkipReason::Link,
-            Ok(file) if file.len() > self.scope.max_file_bytes => SkipReason::TooLarge,
-            _ if GENERATED_ENDINGS.iter().any(|ending| name.ends_with(ending)) => SkipReason::Generated,
+            _ if source::has_generated_name(name) && !is_included => SkipReason::Generated,
+            Ok(file) if file.len() > source::size_limit(Path::new(name), self.scope.max_file_bytes) => {
+                SkipReason::TooLarge
+            }
             Ok(file) if file.is_file() => return Entry::File(path, FileStamp::of(&file)),
             _ => SkipReason::Unreadable,
         };

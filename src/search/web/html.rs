@@ -1,6 +1,6 @@
-//! Converts HTML to Markdown, dropping what a reader would not see and making links absolute.
+//! Converts HTML to Markdown, dropping what a reader cannot get to and making links absolute.
 
-use std::io;
+use std::{io, sync::Arc};
 
 use htmd::{
     HtmlToMarkdown,
@@ -10,11 +10,7 @@ use htmd::{
 };
 use url::Url;
 
-use super::{
-    document::Converted,
-    dom::{collapse_whitespace, is_hidden},
-    table,
-};
+use super::{document::Converted, dom::collapse_whitespace, streaming, table, visibility::Visibility};
 
 const SKIPPED_TAGS: &[&str] =
     &["head", "script", "style", "template", "svg", "canvas", "iframe", "object", "nav", "select", "dialog"];
@@ -26,7 +22,13 @@ pre q s section small span strike strong sub summary sup table textarea time u u
 
 /// Converts a page to Markdown. Relative links are resolved against the page's `<base>`, or else against `url`.
 pub fn to_markdown(html: &str, url: &str) -> io::Result<Converted> {
-    let tree = HtmlToMarkdown::builder().scripting_enabled(false).build().html_to_tree(html)?;
+    let parser = HtmlToMarkdown::builder().scripting_enabled(false).build();
+    let mut tree = parser.html_to_tree(html)?;
+    if let Some(assembled) = streaming::assemble(html, &tree.root()) {
+        tree = parser.html_to_tree(&assembled)?;
+    }
+    let visibility = Arc::new(Visibility::of_page(&tree.root()));
+    let table_visibility = Arc::clone(&visibility);
     let find_tag = |tag: &str| tree.root().find(|node| node.tag_name() == Some(tag));
     let title = find_tag("head")
         .and_then(|head| head.find(|node| node.tag_name() == Some("title")))
@@ -51,9 +53,12 @@ pub fn to_markdown(html: &str, url: &str) -> io::Result<Converted> {
             convert_link(handlers, element, &base)
         })
         .add_handler(vec!["sup", "sub", "s", "del", "strike"], convert_inline_style)
-        .add_handler(vec!["table"], table::to_markdown)
-        .add_handler(HIDEABLE_TAGS.split(' ').collect(), |handlers: &dyn Handlers, element: &Element| {
-            if is_hidden(element.node) { None } else { handlers.fallback(element) }
+        .add_handler(vec!["table"], move |handlers: &dyn Handlers, element: &Element| {
+            table::to_markdown(handlers, element, &table_visibility)
+        })
+        .add_handler(vec!["button", "label"], convert_control)
+        .add_handler(HIDEABLE_TAGS.split(' ').collect(), move |handlers: &dyn Handlers, element: &Element| {
+            if visibility.is_hidden(element.node) { None } else { handlers.fallback(element) }
         })
         .skip_tags(SKIPPED_TAGS.to_vec())
         .build();
@@ -78,6 +83,14 @@ pub fn plain_text(html: &str) -> String {
         });
     }
     text
+}
+
+/// Puts a space after a button or a label. Those of a row of tabs would otherwise run together as one word.
+fn convert_control(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let text = handlers.walk_children_content(element.node, element.context);
+    let is_in_row =
+        element.node.next_sibling().is_some_and(|next| matches!(next.tag_name(), Some("button" | "label" | "input")));
+    Some(if is_in_row && !text.is_empty() { text + " " } else { text }.into())
 }
 
 /// Marks superscripts, subscripts and struck-out text. Unmarked, 2 to the 31st would read as 231, and a struck-out

@@ -15,7 +15,9 @@ mod paginate;
 #[cfg_attr(not(feature = "pdf"), path = "pdf_disabled.rs")]
 mod pdf;
 mod search;
+mod streaming;
 mod table;
+mod visibility;
 
 pub use self::{
     document::{Document, Format},

@@ -7,25 +7,20 @@ use htmd::{
     node::Node,
 };
 
-use super::dom::{collapse_whitespace, is_hidden};
+use super::{dom::collapse_whitespace, visibility::Visibility};
 
 /// The limit on `rowspan` and `colspan`. Pages use larger values only to mean "all the rest".
 const MAX_SPAN: usize = 100;
 /// Tags that show, when a cell contains one, that the table lays out the page and holds no data.
 const LAYOUT_TAGS: &[&str] = &["table", "pre", "h1", "h2", "h3"];
 
-/// Returns the visible children of `node` that have one of these tags.
-fn children<'a>(node: &Node<'a>, tags: &'a [&str]) -> impl Iterator<Item = Node<'a>> + use<'a> {
-    let all = std::iter::successors(node.first_child(), Node::next_sibling);
-    all.filter(|child| child.tag_name().is_some_and(|tag| tags.contains(&tag)) && !is_hidden(child))
-}
-
 /// Converts a `<table>`. A layout table, or a single column with no header, becomes one block for each cell.
-pub fn to_markdown(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+pub fn to_markdown(handlers: &dyn Handlers, element: &Element, visibility: &Visibility) -> Option<HandlerResult> {
+    let children = |node, tags| visible_children(node, tags, visibility);
     let table = element.node;
-    let rows: Vec<Vec<Node>> = children(table, &["thead", "tbody", "tfoot"])
-        .flat_map(|group| children(&group, &["tr"]))
-        .map(|row| children(&row, &["th", "td"]).collect())
+    let rows: Vec<Vec<Node>> = children(table.clone(), &["thead", "tbody", "tfoot"])
+        .flat_map(|group| children(group, &["tr"]))
+        .map(|row| children(row, &["th", "td"]).collect())
         .collect();
     let content = |cell: &Node| {
         handlers.walk_children_content(cell, Context { literal: element.context.literal, ..Context::BLOCK })
@@ -36,7 +31,7 @@ pub fn to_markdown(handlers: &dyn Handlers, element: &Element) -> Option<Handler
     let has_header = rows.first().is_some_and(|row| row.iter().all(|cell| cell.tag_name() == Some("th")));
     let is_single_column = rows.iter().all(|row| row.len() < 2);
 
-    let mut blocks: Vec<String> = children(table, &["caption"]).map(|caption| content(&caption)).collect();
+    let mut blocks: Vec<String> = children(table.clone(), &["caption"]).map(|caption| content(&caption)).collect();
     if is_layout || (is_single_column && !has_header) {
         blocks.extend(rows.iter().flatten().map(content));
     } else {
@@ -46,6 +41,15 @@ pub fn to_markdown(handlers: &dyn Handlers, element: &Element) -> Option<Handler
     let blocks: Vec<&str> =
         blocks.iter().map(|block| block.trim_matches('\n')).filter(|block| !block.is_empty()).collect();
     Some(format!("\n\n{}\n\n", blocks.join("\n\n")).into())
+}
+
+fn visible_children<'a>(
+    node: Node<'a>,
+    tags: &'a [&str],
+    visibility: &'a Visibility,
+) -> impl Iterator<Item = Node<'a>> {
+    let all = std::iter::successors(node.first_child(), Node::next_sibling);
+    all.filter(|child| child.tag_name().is_some_and(|tag| tags.contains(&tag)) && !visibility.is_hidden(child))
 }
 
 /// Places each cell's text in a grid, in which `None` is a free position. A cell that spans rows is repeated in each

@@ -24,6 +24,26 @@ fn a_failed_download_leaves_no_model_files_and_keyword_search_still_works() {
 }
 
 #[test]
+fn offline_nothing_is_requested_and_a_damaged_cache_is_not_used() {
+    let site = MockServer::new(|_| reply(404, "", ""));
+    let world = World::with_app("start");
+    world.write(
+        ".cache/huggingface/hub/models--sentence-transformers--all-MiniLM-L6-v2/snapshots/a/config.json",
+        [b' '; 612],
+    );
+    let build = |variables: &str| {
+        world.shell(&format!("HF_ENDPOINT={} {variables} chime -C app --json index build", site.url("")))
+    };
+    for variables in ["HF_HUB_OFFLINE=1", "TRANSFORMERS_OFFLINE=Yes"] {
+        assert!(build(variables).report(4)["error"]["message"].to_string().contains("_OFFLINE forbids a download"));
+    }
+    assert!(site.requests().is_empty());
+    assert!(!world.home.join(".chime/models/all-MiniLM-L6-v2/config.json").exists());
+    build("HF_HUB_OFFLINE=0 TRANSFORMERS_OFFLINE=1").report(3);
+    assert_eq!(site.requests().len(), 1);
+}
+
+#[test]
 fn a_model_folder_without_a_valid_model_gets_a_specific_error() {
     let world = World::with_app("start; mkdir ~/model; chime config set index.modelDir ~/model");
     let build_error = || world.json("-C app index build", 4)["error"]["message"].to_string();
@@ -56,6 +76,15 @@ fn the_model_is_downloaded_once_and_finds_code_by_its_meaning() {
     assert_eq!(search_paths(&world, "check login credentials")[0], "a.py");
     assert_eq!(search_paths(&world, "make a picture smaller")[0], "b.py");
     world.json("-C app index search zqxjvk", 1);
+
+    // The hub's clients keep each file as a link from a folder that is named for the revision.
+    let fill_cache = "snapshot=hf/hub/models--sentence-transformers--all-MiniLM-L6-v2/snapshots/any; mkdir -p $snapshot
+        mv .chime/models/all-MiniLM-L6-v2 blobs; ln -s ~/blobs/* $snapshot";
+    world.run_script(".", fill_cache);
+    let offline = |verb: &str| world.shell(&format!("HF_HOME=~/hf HF_HUB_OFFLINE=1 chime -C app --json index {verb}"));
+    assert_eq!(offline("estimate").report(0)["downloadBytes"], 0);
+    assert_eq!(offline("build").report(0)["vectors"], "complete");
+
     world.run_script("app", "mv ~/.chime/models/all-MiniLM-L6-v2 ~/copy; chime config set index.modelDir ~/copy");
     world.run_script("app", "put c.py 'def send_invoice(customer):\n    mail(customer, total_due)'");
     let report = world.json("-C app index search billing payment", 0);

@@ -44,10 +44,93 @@ fn chunks_follow_functions_and_types() {
             "package a\n\n// Doc.\ntype S struct {\n}\n\nfunc (s *S) Run() {\n}\nfunc main() {}\n",
             "1-1 -, 3-5 S, 7-8 S.Run, 9-9 main",
         ),
-        ("a.c", "int f() {\n}\nint g() {\n}\n", "1-4 -"),
+        ("a.txt", "def f():\n    pass\ndef g():\n    pass\n", "1-4 -"),
     ] {
         assert_eq!(chunks(name, text), expected, "{name}");
     }
+}
+
+/// Fails with every case whose chunks are not the expected ones.
+fn assert_chunks(cases: &[(&str, &str, &str)]) {
+    let actual: Vec<_> = cases.iter().map(|(name, text, _)| (*name, chunks(name, text))).collect();
+    let expected: Vec<_> = cases.iter().map(|(name, _, expected)| (*name, (*expected).to_owned())).collect();
+    assert_eq!(actual, expected);
+}
+
+#[test]
+fn each_grammar_finds_types_and_their_members_with_their_comments() {
+    assert_chunks(&[
+        (
+            "a.rb",
+            "module Shop\n  # Doc.\n  class Cart < Base\n    # Doc.\n    def empty?\n    end\n\n    class << self\n      def load\n      end\n    end\n  end\nend\n",
+            "1-1 Shop, 2-3 Shop.Cart, 4-6 Cart.empty?, 8-8 Shop.Cart, 9-10 Cart.load, 11-12 Shop.Cart, 13-13 Shop",
+        ),
+        (
+            "A.java",
+            "package a;\n\n/** Doc. */\n@Deprecated\nclass Cart {\n  /** Doc. */\n  @Override\n  int size() {\n  }\n  enum Kind {\n    A;\n    void run() {}\n  }\n}\n",
+            "1-1 -, 3-5 Cart, 6-9 Cart.size, 10-11 Cart.Kind, 12-12 Kind.run",
+        ),
+        (
+            "a.c",
+            "#ifdef A\n/* Doc. */\nstatic char *name(int a) {\n}\n#endif\ntypedef struct {\n  int a;\n} cart_t;\nstruct item {\n  int b;\n};\n",
+            "1-1 -, 2-4 name, 5-5 -, 6-8 cart_t, 9-11 item",
+        ),
+        (
+            "a.hpp",
+            "namespace shop {\n// Doc.\ntemplate <class T>\nclass Cart {\n  T &get() {}\n};\nint *Cart::put(int a) {\n}\n}\n",
+            "1-1 shop, 2-4 Cart, 5-5 Cart::get, 7-8 Cart::put",
+        ),
+        (
+            "A.cs",
+            "namespace Shop;\n\n/// Doc.\n[Sealed]\nclass Cart\n{\n#if A\n    /// Doc.\n    int Size() => 1;\n#endif\n}\nrecord Item(int A);\n",
+            "1-1 -, 3-7 Cart, 8-9 Cart.Size, 10-11 Cart, 12-12 Item",
+        ),
+        (
+            "a.php",
+            "<?php\n/** Doc. */\nfinal class Cart\n{\n    /** Doc. */\n    public function size() {\n    }\n}\nfunction total() {}\n",
+            "1-1 -, 2-4 Cart, 5-7 Cart::size, 9-9 total",
+        ),
+        (
+            "a.swift",
+            "/// Doc.\nstruct Cart {\n    /// Doc.\n    func size() -> Int {\n    }\n}\nextension Cart {\n    func pay() {}\n}\nprotocol Item {}\n",
+            "1-2 Cart, 3-5 Cart.size, 7-7 Cart, 8-8 Cart.pay, 10-10 Item",
+        ),
+        (
+            "a.kt",
+            "/** Doc. */\nclass Cart(val a: Int) {\n    /** Doc. */\n    fun size(): Int {\n        return 1\n    }\n    companion object {\n        fun load() = 1\n    }\n}\nobject Shop\n",
+            "1-2 Cart, 3-6 Cart.size, 7-7 Cart, 8-8 Cart.load, 11-11 Shop",
+        ),
+    ]);
+}
+
+#[test]
+fn a_doc_comment_stays_with_its_definition_across_a_blank_line_and_a_heading_does_not() {
+    assert_chunks(&[
+        ("a.js", "/**\n * Doc.\n */\n\napp.set = function set() {\n}\n", "1-6 app.set"),
+        ("b.js", "// Helpers\n\nCart.prototype.size = function () {\n}\n", "1-1 -, 3-4 Cart.size"),
+        ("c.js", "/** Licence. */\n\n/** Doc. */\nfunction f() {}\n", "1-1 -, 3-4 f"),
+        ("a.py", "class A:\n    # Doc.\n    def m(self):\n        pass\n", "1-1 A, 2-4 A.m"),
+    ]);
+}
+
+#[test]
+fn patterns_find_definitions_where_there_is_no_grammar() {
+    assert_chunks(&[
+        (
+            "a.ex",
+            "defmodule Shop.Cart do\n  @doc \"\"\"\n  Doc.\n\n      def example do\n  \"\"\"\n  @spec size(t) ::\n          integer\n  def size([]), do: 0\n\n  def size(a) do\n    1\n  end\n\n  defp pay!(a), do: a\nend\n",
+            "1-1 Shop.Cart, 2-13 Cart.size, 15-15 Cart.pay!, 16-16 Shop.Cart",
+        ),
+        (
+            "a.scala",
+            "/**\n * Doc.\n */\nfinal case class Cart(a: Int) {\n  private[shop] def size: Int =\n    1\n}\n",
+            "1-4 Cart, 5-6 Cart.size",
+        ),
+        ("a.lua", "--- Doc.\nfunction M.size(a)\n  return 1\nend\nM.pay = function()\nend\n", "1-4 M.size, 5-6 M.pay"),
+        ("a.hs", "data Cart = Cart\n\n-- | Doc.\nsize :: Cart -> Int\nsize _ = 1\n", "1-1 Cart, 3-5 size"),
+        ("a.zig", "pub const Cart = struct {\n    pub fn size() u8 {\n    }\n};\n", "1-1 Cart, 2-3 Cart.size"),
+        ("deploy", "#!/bin/sh\n\n# Doc.\nupload() {\n  true\n}\nupload\n", "1-1 -, 3-6 upload, 7-7 -"),
+    ]);
 }
 
 #[test]
@@ -66,15 +149,18 @@ fn windows_overlap_so_that_neighbours_are_found_together() {
 
 #[test]
 fn every_word_of_broken_code_is_found_at_its_line() {
-    let world = World::with_app("start");
+    // Long lines make some of the files look minified.
+    let world = World::with_app("start; chime config set index.includeFiles '*'");
     let mut rng = SeededRng(3);
     let long_line = "é ".repeat(1500);
     let pieces = [
         "fn ", "def ", "class ", "func ", "impl A ", "const ", "x = ", "() ", "{", "}", ":", "\n", "\n", "\n    ",
         "// ", "\"", "=>", "\n\n", &long_line,
     ];
+    let extensions =
+        ["rs", "py", "js", "ts", "go", "txt", "rb", "java", "c", "hpp", "cs", "php", "swift", "kt", "ex", "hs"];
     let mut markers = Vec::new();
-    for (file, extension) in ["rs", "py", "js", "ts", "go", "txt"].iter().cycle().take(18).enumerate() {
+    for (file, extension) in extensions.iter().chain(&extensions[..6]).enumerate() {
         let mut text = String::new();
         for step in 0..120 {
             text += rng.pick(&pieces);
@@ -103,7 +189,7 @@ fn every_word_of_broken_code_is_found_at_its_line() {
 fn a_very_long_name_or_line_bloats_neither_the_index_nor_the_hits() {
     let world = World::with_app("start");
     world.write("app/a.go", format!("package a\nfunc (a {}) f(){{\n{}}}", "Tx".repeat(20_000), "x()\n".repeat(20_000)));
-    world.write("app/b.js", "needle(1);".repeat(5000));
+    world.write("app/b.ts", "needle(1);".repeat(5000));
     assert_eq!(world.json("-C app index search needle", 0)["hits"].as_array().unwrap().len(), 1);
     assert!(world.json("-C app index clear", 0)["freedBytes"].as_u64().unwrap() < 2 << 20);
 }

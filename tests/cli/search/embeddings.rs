@@ -296,3 +296,38 @@ fn an_update_that_waited_for_a_rebuild_does_not_undo_it() {
     assert_eq!(update.0.wait().unwrap().code(), Some(4));
     assert_eq!(site.requests().len(), 2);
 }
+
+#[test]
+fn another_clone_or_worktree_embeds_only_what_differs() {
+    let site = MockServer::new(fake_embeddings);
+    let world = project_using(&site);
+    world.run_script("app", "git add .; git commit -qm more; git worktree add -q ../tree; git clone -q . ../clone");
+    world.run_script("tree", "put b.py 'def bark(): dog'");
+    let build = |project: &str| world.json(&format!("-C {project} index build --embeddings local"), 0);
+    let first = build("app")["embedded"].as_u64().unwrap();
+
+    world.write(".chime/index/damaged.db", "x".repeat(5000));
+    assert_eq!(world.json("-C tree index estimate --embeddings local", 0)["chunksToEmbed"], 1);
+    let second = build("tree");
+    assert_eq!([&second["embedded"], &second["missingVectors"]], [1, 0]);
+    assert_eq!(site.embedded_texts().len() as u64, first + 1);
+    assert_eq!(world.json("-C tree index search automobile", 0)["hits"][0]["symbol"], "park");
+
+    // Another server may have another model under the same name.
+    let other = MockServer::new(fake_embeddings);
+    embed_with(&world, &other);
+    assert_eq!(build("clone")["embedded"], first);
+}
+
+#[test]
+fn an_index_in_format_version_1_keeps_its_vectors() {
+    let site = MockServer::new(fake_embeddings);
+    let world = project_using(&site);
+    world.json("-C app index build --embeddings local", 0);
+    let path = world.json("-C app index status", 0)["path"].take();
+    let downgrade = "ALTER TABLE chunks DROP names; PRAGMA user_version = 1";
+    rusqlite::Connection::open(path.as_str().unwrap()).unwrap().execute_batch(downgrade).unwrap();
+
+    let report = world.json("-C app index search automobile", 0);
+    assert_eq!([&report["hits"][0]["symbol"], &report["vectors"]], ["park", "complete"]);
+}

@@ -73,6 +73,46 @@ fn a_page_becomes_markdown_with_absolute_links() {
     assert!(site.requests()[0].head.contains("authorization: basic bwu6cebzcw=="));
 }
 
+fn text_of(html: &str) -> String {
+    fetch(reply_with_type("text/html", html), 0)["text"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn what_a_reader_can_open_is_kept_and_what_is_hidden_for_good_is_not() {
+    for html in [
+        "<div role=tabpanel hidden>kept</div>",
+        "<section role=tabpanel aria-hidden=true hidden><p>kept<p hidden>gone</section>",
+        "<div id=a hidden>kept</div><i aria-controls='b a'></i><div id=c hidden>gone</div>",
+        "<a data-bs-target='#a'></a><div id=a style='display: none'>kept</div>",
+        "<a href='#a'></a><a href='#'></a><div id=a hidden>kept</div><div id='' hidden>gone</div>",
+        "<b onclick=\"open('a')\"></b><div id=a style='display:none'>kept</div>",
+        "<h3><button aria-expanded=false></button></h3> <div hidden>kept</div><div hidden>gone</div>",
+        "<div class='tab-pane fade' hidden>kept</div><div class=table hidden>gone</div>",
+        "<div x-show=open style='display:none'>kept</div>",
+        "<div hidden><main>kept</main></div>",
+        "<div id=a hidden>kept</div><p id=b hidden>gone<script>$('#a').show(); read($('#b').text())</script>",
+        "<i aria-controls=a></i><ul id=a role=menu hidden><li>gone</ul>kept",
+        "<table><tr id=a hidden><td>kept<tr hidden><td>gone</table><i aria-controls=a></i>",
+    ] {
+        let text = text_of(html);
+        assert!(text.contains("kept") && !text.contains("gone"), "{html}: {text}");
+    }
+    assert_eq!(
+        text_of("<p><button role=tab aria-selected=true>npm</button><button role=tab>yarn</button>"),
+        "npm yarn"
+    );
+}
+
+#[test]
+fn streamed_parts_replace_their_loading_messages() {
+    let html = r#"<h1>Top</h1><!--$?--><template id="B:0"></template>Loading<!--$-->more<!--/$-->…<!--/$--><p>End</p>
+        <!--$?--><template id="B:9"></template><p>Never came</p><!--/$-->
+        <div hidden id="S:0"><p>1 &lt; 2</p><table><tbody><template id="P:a"></template></tbody></table>
+        <!--$?--><template id="B:0"></template><!--/$--></div>
+        <table hidden><tbody id="S:a"><tr><th>Row</th></tr></tbody></table><div hidden id="S:5">gone</div>"#;
+    assert_eq!(text_of(html), "# Top\n\n1 < 2\n\n| Row |\n| - |\n\nEnd\n\nNever came");
+}
+
 #[test]
 fn the_character_set_is_detected_as_in_a_browser() {
     let russian = "Это страница без указания кодировки, и её нужно угадать.";

@@ -7,6 +7,8 @@ mod fetch;
 mod host_policy;
 mod index;
 pub mod mock_server;
+mod ranking;
+mod sources;
 mod watch;
 mod web_search;
 mod wiki;

@@ -1,8 +1,13 @@
-//! Downloads a pinned revision of the built-in model from the Hugging Face hub.
+//! Gets a pinned revision of the built-in model from the Hugging Face cache on this machine, or else from the hub.
 //!
 //! Each file is written under a temporary name, and renamed only once its checksum has been verified.
 
-use std::{fs, io::Write, path::Path, time::Duration};
+use std::{
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use sha2::{Digest, Sha256};
 
@@ -12,10 +17,10 @@ use crate::{
     sys::{
         env,
         http::{self, MAX_REDIRECTS, Response},
-        redact, size,
+        paths, redact, size,
         store::{self, LockedFile},
         task_control::TaskControl,
-        words,
+        text, words,
     },
 };
 
@@ -50,12 +55,29 @@ pub fn missing_files(folder: &Path) -> impl Iterator<Item = &'static ModelFile> 
     FILES.iter().filter(move |file| !folder.join(file.name).is_file())
 }
 
-/// Downloads the missing files into `folder`. If another chime is doing the same, waits for it first.
+/// Returns the size of the files that are neither in `folder` nor in the Hugging Face cache.
+pub fn bytes_to_download(folder: &Path) -> u64 {
+    missing_files(folder).filter(|file| cached_path(file).is_none()).map(|file| file.bytes).sum()
+}
+
+/// Puts the missing files into `folder`. If another chime is doing the same, waits for it first.
 pub fn fetch(folder: &Path, control: TaskControl) -> Result<()> {
     let _lock = LockedFile::acquire_with_timeout(folder, LOCK_TIMEOUT, control.cancel)?;
+    for file in missing_files(folder) {
+        copy_from_cache(file, folder)?;
+    }
+    let bytes = missing_files(folder).map(|file| file.bytes).sum();
+    if bytes == 0 {
+        return Ok(());
+    }
+    if let Some(variable) = offline_variable() {
+        let message = format!("{variable} forbids a download, and the Hugging Face cache has no intact {NAME}");
+        let hint = format!("unset {variable}, or set index.modelDir to a copy; search works by keywords meanwhile");
+        return Err(Error::new(Code::NoModel, message, hint));
+    }
+
     let hub = env::text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".to_owned());
     let hub = hub.trim_end_matches('/');
-    let bytes = missing_files(folder).map(|file| file.bytes).sum();
     control.events.inform(&format!("downloading {NAME} ({}) from {}, once", size::format(bytes), redact::urls(hub)));
     control.events.start_step("Downloading", Some(bytes));
     for file in missing_files(folder) {
@@ -70,6 +92,35 @@ pub fn fetch(folder: &Path, control: TaskControl) -> Result<()> {
         saved?;
     }
     Ok(())
+}
+
+/// Returns the variable that forbids the network, if one does. As in `huggingface_hub`, the first that is set decides.
+fn offline_variable() -> Option<&'static str> {
+    let names = ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"].into_iter();
+    let (name, value) = names.filter_map(|name| Some((name, env::text(name)?))).next()?;
+    (words::parse_bool(&value) == Some(true)).then_some(name)
+}
+
+/// Returns where the Hugging Face cache has a file of the right size, under any revision.
+fn cached_path(file: &ModelFile) -> Option<PathBuf> {
+    let home = env::home();
+    let folder = |name| Some(paths::resolve(Path::new(&env::value(name)?), &env::current_dir().ok()?, home.as_deref()));
+    let user_cache = || folder("XDG_CACHE_HOME").or_else(|| Some(home.as_ref()?.join(".cache")));
+    let hugging_face = || folder("HF_HOME").or_else(|| Some(user_cache()?.join("huggingface")));
+    let cache = folder("HF_HUB_CACHE").or_else(|| Some(hugging_face()?.join("hub")))?;
+    let snapshots = cache.join(format!("models--sentence-transformers--{NAME}/snapshots"));
+    let revisions = std::iter::once(snapshots.join(REVISION)).chain(paths::sorted_children(&snapshots).ok()?);
+    let has_right_size = |path: &PathBuf| path.metadata().is_ok_and(|found| found.len() == file.bytes);
+    revisions.map(|revision| revision.join(file.name)).find(has_right_size)
+}
+
+/// Copies a file from the cache if it is there and intact. With a copy, clearing that cache does not break searches.
+fn copy_from_cache(file: &ModelFile, folder: &Path) -> Result<()> {
+    let content = cached_path(file).and_then(|path| text::read_regular_file(&path, file.bytes).ok());
+    match content.filter(|content| words::sha256_hex(content) == file.sha256) {
+        Some(content) => store::write_private(&folder.join(file.name), &content),
+        None => Ok(()),
+    }
 }
 
 fn download_and_verify(file: &ModelFile, url: &str, temporary: &Path, control: TaskControl) -> Result<()> {

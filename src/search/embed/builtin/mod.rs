@@ -77,14 +77,15 @@ impl Builtin {
     }
 
     pub fn download_bytes(&self) -> u64 {
-        if self.is_custom_folder {
-            return 0;
-        }
-        download::missing_files(&self.folder).map(|file| file.bytes).sum()
+        if self.is_custom_folder { 0 } else { download::bytes_to_download(&self.folder) }
+    }
+
+    pub fn needs_download(&self) -> bool {
+        !self.is_custom_folder && download::missing_files(&self.folder).next().is_some()
     }
 
     pub fn download(&self, control: TaskControl) -> Result<()> {
-        if self.download_bytes() > 0 { download::fetch(&self.folder, control) } else { self.require_files() }
+        if self.needs_download() { download::fetch(&self.folder, control) } else { self.require_files() }
     }
 
     pub fn embed(&mut self, texts: &[String], cancel: &Cancel) -> Result<Vec<Vec<f32>>> {
