@@ -1,4 +1,4 @@
-//! Times the code index beside tree-sitter, `grep -r` and llama.cpp. `docs/performance.md` has the method.
+//! Times the code index beside tree-sitter and `grep -r`. `docs/performance.md` has the method.
 #![expect(clippy::disallowed_macros, clippy::disallowed_methods, reason = "a benchmark runs programs and prints")]
 
 mod rig;
@@ -90,8 +90,8 @@ fn time_keyword_index(bench: &Bench) -> Result<()> {
 
 /// Builds an index of at least 50,000 chunks in the project `chunks`.
 ///
-/// Only the first file is really embedded. The other vectors are random: they take as long to compare, and save a
-/// quarter of an hour.
+/// Only the first file is really embedded. The other vectors are random: they take as long to compare, and save
+/// ten minutes.
 fn build_large_index(bench: &Bench, project: &Path) -> Result<()> {
     add_copy(project, 0, 1)?;
     bench.run(&[CHIME, "-C", "chunks", "index", "build"])?;
@@ -138,45 +138,13 @@ fn time_search(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// Returns 400 texts of 20 to 119 words from the docs. They are plain lower-case words, so that chime and llama.cpp
-/// see the same tokens.
-fn sample_texts() -> Result<Vec<String>> {
-    let docs = files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("docs"));
-    let prose = docs.iter().map(fs::read_to_string).collect::<std::io::Result<String>>()?.to_lowercase();
-    let mut words = prose.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).cycle();
-
-    let mut texts = Vec::new();
-    for number in 0..400 {
-        let text: Vec<&str> = words.by_ref().take(20 + number % 100).collect();
-        texts.push(text.join(" "));
-    }
-    Ok(texts)
-}
-
-/// Times the built-in embedding model, beside llama.cpp.
+/// Times the built-in embedding model on the chunks of 20,000 lines of real code.
 fn time_embedding(bench: &Bench) -> Result<()> {
-    let (Ok(llama), Ok(gguf)) = (env::var("LLAMA_EMBEDDING"), env::var("LLAMA_GGUF")) else {
-        println!("embedding: SKIPPED; set LLAMA_EMBEDDING to llama.cpp's llama-embedding, and LLAMA_GGUF to the model");
-        return Ok(());
-    };
-    let texts = sample_texts()?;
-    fs::create_dir(bench.home.join("texts"))?;
-    for (number, text) in texts.iter().enumerate() {
-        fs::write(bench.home.join(format!("texts/{number}.txt")), text)?;
-    }
-    fs::write(bench.home.join("texts.txt"), texts.join("\n"))?;
-
-    let cores = thread::available_parallelism()?.to_string();
-    let llama_command = |batch_size| {
-        let line = "exec \"$0\" -m \"$1\" -f texts.txt -t $2 -b $3 -ub $3 --embd-output-format array 2> /dev/null";
-        ["sh", "-c", line, &llama, &gguf, &cores, batch_size]
-    };
-    let chime_command = ["sh", "-c", "rm -rf .chime/index; exec \"$0\" -C texts index build", CHIME];
-    let times = bench.medians(3, [&chime_command, &llama_command("256"), &llama_command("512")])?;
-    let [chime, small, large] = times.map(|ms| texts.len() as f64 * 1000.0 / ms);
-    println!(
-        "embedding on {cores} cores: {chime:.0} texts a second; llama.cpp {small:.0} in batches of 256 tokens, {large:.0} of 512"
-    );
+    add_copy(&bench.home.join("code"), 0, 20_000)?;
+    let rebuild = ["sh", "-c", "rm -rf .chime/index; exec \"$0\" -C code index build", CHIME];
+    let [building] = bench.medians(3, [&rebuild])?;
+    let chunks = count_chunks(bench)?;
+    println!("embedding {chunks} chunks: {:.0} a second", f64::from(chunks) * 1000.0 / building);
     Ok(())
 }
 

@@ -1,7 +1,8 @@
-//! Scores the results of `index search` for the queries in `queries.jsonl`. `docs/performance.md` has the method.
+//! Scores the results of `index search` for the queries in `queries.jsonl`, or in the file that `QUERIES` names.
+//! `docs/performance.md` has the method.
 #![expect(clippy::disallowed_macros, clippy::disallowed_methods, reason = "a benchmark runs programs and prints")]
 
-use std::{env, error::Error, path::Path, process::Command};
+use std::{collections::BTreeSet, env, error::Error, fs, path::Path, process::Command};
 
 use serde::Deserialize;
 
@@ -30,8 +31,13 @@ struct Hit {
 fn chime_index(repository: &Path, words: &[&str]) -> Result<Vec<u8>> {
     let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("relevance");
     let mut command = Command::new(env!("CARGO_BIN_EXE_chime"));
-    let output =
-        command.env("CHIME_HOME", home).current_dir(repository).args(["--json", "index"]).args(words).output()?;
+    let output = command
+        .env("CHIME_HOME", home)
+        .args(["--json", "index"])
+        .args(words)
+        .arg("--project")
+        .arg(repository)
+        .output()?;
     assert!(matches!(output.status.code(), Some(0 | 1)), "{}", String::from_utf8_lossy(&output.stderr));
     Ok(output.stdout)
 }
@@ -53,28 +59,26 @@ fn main() -> Result<()> {
         return Ok(());
     };
     let folder = Path::new(&folder);
-    let lines = include_str!("queries.jsonl").lines();
-    let all_queries: Vec<LabelledQuery> = lines.map(serde_json::from_str).collect::<serde_json::Result<_>>()?;
+    let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/queries.jsonl");
+    let lines = fs::read_to_string(env::var_os("QUERIES").unwrap_or(own.into()))?;
+    let queries: Vec<LabelledQuery> = lines.lines().map(serde_json::from_str).collect::<serde_json::Result<_>>()?;
+    let names: BTreeSet<&str> = queries.iter().map(|query| query.repository.as_str()).collect();
+    for name in &names {
+        chime_index(&folder.join(name), &["build"])?;
+    }
+    println!("{} repositories, {} queries", names.len(), queries.len());
 
-    for names in [["ripgrep", "hono"], ["httpx", "fzf"]] {
-        for name in names {
-            chime_index(&folder.join(name), &["build"])?;
+    for ranking in ["keywords", "vectors", "both"] {
+        let mut mean_hit = 0.0;
+        let mut mean_ndcg = 0.0;
+        for LabelledQuery { repository, query, files } in &queries {
+            let words = ["search", query, "--limit", "10", "--ranking", ranking];
+            let report: Report = serde_json::from_slice(&chime_index(&folder.join(repository), &words)?)?;
+            let (hit, ndcg) = score(&report.hits, files);
+            mean_hit += hit / queries.len() as f64;
+            mean_ndcg += ndcg / queries.len() as f64;
         }
-        let queries: Vec<_> = all_queries.iter().filter(|query| names.contains(&query.repository.as_str())).collect();
-        println!("{}, {} queries", names.join(" and "), queries.len());
-
-        for ranking in ["keywords", "vectors", "both"] {
-            let mut mean_hit = 0.0;
-            let mut mean_ndcg = 0.0;
-            for LabelledQuery { repository, query, files } in &queries {
-                let words = ["search", query, "--limit", "10", "--ranking", ranking];
-                let report: Report = serde_json::from_slice(&chime_index(&folder.join(repository), &words)?)?;
-                let (hit, ndcg) = score(&report.hits, files);
-                mean_hit += hit / queries.len() as f64;
-                mean_ndcg += ndcg / queries.len() as f64;
-            }
-            println!("  {ranking:8}  hit@5 {mean_hit:.2}  NDCG@10 {mean_ndcg:.2}");
-        }
+        println!("  {ranking:8}  hit@5 {mean_hit:.2}  NDCG@10 {mean_ndcg:.3}");
     }
     Ok(())
 }

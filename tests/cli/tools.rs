@@ -45,6 +45,7 @@ const USER_ONLY_IN_ONE_COMMAND: &[(&str, &str)] = &[
     ("doctor", "infer"),
     ("doctor", "path"),
     ("doctor", "record"),
+    ("ontology list", "read-only"),
     ("branches", "jobs"),
     ("disk", "jobs"),
     ("log", "jobs"),
@@ -168,7 +169,7 @@ impl<'a> Tool<'a> {
 
         clear_state(self.world);
         let as_tool = self.call(&arguments.into());
-        let refusals = ["has no stdin", "needs-consent", "give both"];
+        let refusals = ["has no stdin", "needs-consent", "give both", "a person starts it"];
         if !refusals.iter().any(|refusal| as_tool.stdout.contains(refusal)) {
             assert_eq!(as_tool.snapshot(), as_command.snapshot(), "{} {key}", self.command);
         }

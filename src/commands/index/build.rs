@@ -152,7 +152,7 @@ impl BuildArgs {
             embedder.download(control)?;
         } else {
             index.require_same_model(embedder)?;
-            if embedder.needs_download() {
+            if embedder.lacks_model_files() {
                 return Ok(());
             }
         }

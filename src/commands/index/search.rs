@@ -114,6 +114,10 @@ impl Capability for Search {
             );
         }
 
+        if hits.is_empty() && index::may_be_in_data(query) {
+            notices.push("long runs of numbers and encoded data are not indexed; try grep".to_owned());
+        }
+
         let used_vectors = projects.iter().any(|lookup| lookup.used_vectors);
         if self.ranking == Ranking::Vectors && !used_vectors && !projects.iter().all(Lookup::is_empty) {
             let no_vectors = || Error::new(Code::NoModel, "there are no vectors to rank by", "run `chime index build`");

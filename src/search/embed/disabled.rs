@@ -27,7 +27,7 @@ impl Builtin {
         0
     }
 
-    pub fn needs_download(&self) -> bool {
+    pub fn lacks_model_files(&self) -> bool {
         false
     }
 

@@ -113,8 +113,8 @@ impl<'a> Embedder<'a> {
     }
 
     /// Returns whether the model's files must be fetched first, from the network or from a cache.
-    pub fn needs_download(&self) -> bool {
-        matches!(&self.engine, Engine::Builtin(builtin) if builtin.needs_download())
+    pub fn lacks_model_files(&self) -> bool {
+        matches!(&self.engine, Engine::Builtin(builtin) if builtin.lacks_model_files())
     }
 
     pub fn download(&self, control: TaskControl) -> Result<()> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use sha2::{Digest, Sha256};
 
 use super::{
-    outline::{self, Definition, Kind, MAX_UNSPLIT_BYTES},
+    outline::{self, Definition, Kind, MAX_UNSPLIT_BYTES, Outline},
     source::Source,
 };
 use crate::sys::cancel::Cancel;
@@ -42,9 +42,12 @@ pub fn split(path: &str, source: &Source, cancel: &Cancel) -> Vec<Chunk> {
     for section in source.sections() {
         let offset = section.bytes.start;
         let text = &source.text[section.bytes];
-        let definitions = if section.is_prose { Vec::new() } else { outline::outline(path, text, cancel) };
+        let outline = if section.is_prose { Outline::default() } else { outline::outline(path, text, cancel) };
         let mut chunker = Chunker { text, position: 0, chunks: Vec::new() };
-        chunker.split_until(text.len(), None, &definitions);
+        chunker.split_until(text.len(), None, &outline.definitions);
+        for definition in outline.missed {
+            chunker.add_name(definition);
+        }
         let in_source = |chunk: Chunk| Chunk { bytes: chunk.bytes.start + offset..chunk.bytes.end + offset, ..chunk };
         chunks.extend(chunker.chunks.into_iter().map(in_source));
     }
@@ -74,6 +77,18 @@ impl Chunker<'_> {
             }
         }
         self.emit(end, owner, &mut names);
+    }
+
+    /// Records a definition in the first of its chunks that has its name, and moves no chunk's bounds.
+    fn add_name(&mut self, definition: Definition) {
+        let first = self.chunks.partition_point(|chunk| chunk.bytes.end <= definition.bytes.start);
+        let mut within = self.chunks[first..].iter_mut().take_while(|chunk| chunk.bytes.start < definition.bytes.end);
+        if let Some(chunk) = within.find(|chunk| self.text[chunk.bytes.clone()].contains(&definition.name)) {
+            if chunk.symbol.is_none() || definition.kind == Kind::Type {
+                chunk.symbol = Some(definition.symbol);
+            }
+            chunk.names.push((definition.kind, definition.name));
+        }
     }
 
     /// Returns the start of the definition's first line, or `None` if other code comes before it on that line.

@@ -160,7 +160,7 @@ impl Index {
         let pending = match embedder {
             Some(embedder) => {
                 let mut pending = self.pending_chunks(&embedder.model())?;
-                self.vectors_in_other_indexes(&mut pending, embedder, cancel);
+                self.take_vectors_from_other_indexes(&mut pending, embedder, cancel);
                 pending
             }
             None => Vec::new(),

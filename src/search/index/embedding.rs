@@ -67,7 +67,7 @@ impl Index {
         }
 
         let mut pending = self.pending_chunks(&embedder.model())?;
-        let known = self.vectors_in_other_indexes(&mut pending, embedder, control.cancel);
+        let known = self.take_vectors_from_other_indexes(&mut pending, embedder, control.cancel);
         if !known.is_empty() && !self.transaction(|database| store_vectors(database, embedder, &known))? {
             return Err(self.dimension_error(embedder));
         }

@@ -10,11 +10,11 @@ use crate::{
     search::fulltext::{self, Query},
 };
 
-/// The score if the names of the file and its folder have all of the query's words.
+/// The score added if the names of the file and its folder have all of the query's words.
 const QUERY_IN_NAME_WEIGHT: f32 = 0.4;
-/// The score if the query has all of the name's words.
+/// The score added if the query has all of the name's words.
 const NAME_IN_QUERY_WEIGHT: f32 = 0.3;
-/// The score if the query is one symbol, and the file is named after it.
+/// The score added if the query is one symbol, and the file is named after it.
 const NAMED_AFTER_SYMBOL_WEIGHT: f32 = 0.5;
 /// The names of a file that stands for its folder.
 const FOLDER_FILES: &[&str] = &["index", "mod", "init", "__init__"];

@@ -1,9 +1,15 @@
 //! Turns a ranked chunk into a hit, with a snippet from the file as it is now.
 
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Lookup, chunks, lookup::Candidate, source::Source};
+use super::{Lookup, candidate::Candidate, chunks, source::Source};
 use crate::search::fulltext::Query;
 
 const SNIPPET_LINES: usize = 8;
@@ -30,23 +36,44 @@ pub struct Hit {
     pub project: Option<String>,
 }
 
-impl Hit {
-    /// Builds a hit from the file on disk. Returns `None` if the chunk has changed since the refresh.
-    pub(super) fn read(lookup: &Lookup, chunk: &Candidate, score: f32, query: &Query) -> Option<Self> {
+/// Builds hits from the files on disk, each of which it reads once.
+pub struct HitReader<'a> {
+    query: Query,
+    sources: HashMap<PathBuf, Option<Source>>,
+    /// The lines that earlier hits cover. A very long line has many chunks, which would all show as the same hit.
+    shown: HashSet<(&'a Path, usize, Range<usize>)>,
+}
+
+impl<'a> HitReader<'a> {
+    pub fn new(query: &str) -> Self {
+        Self { query: Query::new(query), sources: HashMap::new(), shown: HashSet::new() }
+    }
+
+    /// Returns `None` if the chunk has changed since the refresh, or an earlier hit has the same lines.
+    pub(super) fn read(&mut self, lookup: &'a Lookup, chunk: &Candidate, score: f32) -> Option<Hit> {
+        let query = &self.query;
         let path = &lookup.files[chunk.file].path;
-        let source = Source::read_indexed(&lookup.root.join(path)).ok()?;
+        let source = self
+            .sources
+            .entry(lookup.root.join(path))
+            .or_insert_with_key(|path| Source::read_indexed(path).ok())
+            .as_ref()?;
         let body = source.text.get(chunk.bytes.clone())?;
         if chunks::digest(&chunks::for_embedding(chunk.symbol.as_deref(), body)) != chunk.key {
             return None;
         }
 
         let lines: Vec<&str> = body.lines().collect();
-        let lines_before = source.text[..chunk.bytes.start].matches('\n').count();
+        let lines_before = memchr::memchr_iter(b'\n', &source.text.as_bytes()[..chunk.bytes.start]).count();
+        if !self.shown.insert((&lookup.root, chunk.file, lines_before..lines_before + lines.len())) {
+            return None;
+        }
+
         let line_number = |index: usize| source.line_in_file(lines_before + index);
         let first = snippet_start(&lines, query);
         let snippet_lines = lines[first..].iter().take(SNIPPET_LINES);
         let snippet: Vec<String> = snippet_lines.map(|line| query.excerpt(line, SNIPPET_LINE_CHARS)).collect();
-        Some(Self {
+        Some(Hit {
             path: path.clone(),
             start_line: line_number(0),
             end_line: line_number(lines.len().saturating_sub(1)),

@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 
 use super::{
-    lookup::{Candidate, IndexedFile},
+    candidate::{Candidate, IndexedFile},
     outline::Kind,
     symbols::Symbol,
 };

@@ -1,13 +1,17 @@
 //! Scores one project's chunks against a query, by keywords and by vectors.
 
-use std::{ops::Range, path::PathBuf, thread};
+use std::{path::PathBuf, thread};
 
 use foldhash::{HashMap, HashMapExt};
 use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Coverage, Filter, Index, OnModelChange, RefreshSummary, Scope, keywords};
+use super::{
+    Coverage, Filter, Index, OnModelChange, RefreshSummary, Scope,
+    candidate::{Candidate, IndexedFile},
+    keywords,
+};
 use crate::{
     error::{Error, Result},
     search::embed::{Embedder, Provider, Vector},
@@ -33,30 +37,6 @@ pub struct SearchRequest<'a> {
     pub query: &'a str,
     pub ranking: Ranking,
     pub filter: &'a Filter,
-}
-
-pub(super) struct IndexedFile {
-    pub path: String,
-    pub chunks: usize,
-    /// The BM25 score of the whole file.
-    pub keyword_score: f32,
-}
-
-/// A chunk that passes the filter, with its raw scores.
-pub(super) struct Candidate {
-    pub id: i64,
-    /// The index of the chunk's file in [`Lookup::files`].
-    pub file: usize,
-    pub key: i64,
-    pub bytes: Range<usize>,
-    pub symbol: Option<String>,
-    pub is_test: bool,
-    pub is_definition: bool,
-    /// The score for defining a symbol that is in the query.
-    pub definition_score: f32,
-    /// The BM25 score, or zero if no keyword matches.
-    pub keyword_score: f32,
-    pub cosine: Option<f32>,
 }
 
 /// The result of searching one project, before ranking: every chunk that passes the filter.

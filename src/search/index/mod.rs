@@ -3,6 +3,7 @@
 //! `store` has the database. A `refresh` lists files with `walk`, reads each as a `source`, and splits it into `chunks`
 //! along its `outline`. `embedding` adds the vectors. A search gathers its evidence in `lookup`, and `rank` weighs it.
 
+mod candidate;
 mod chunks;
 mod coverage;
 mod embedding;
@@ -33,6 +34,7 @@ pub use self::{
     rank::top_hits,
     refresh::RefreshSummary,
     skipped::{SkipReason, SkippedFile},
+    source::may_be_in_data,
     store::Index,
     tags::{Tags, normalize_tag},
     walk::Scope,

@@ -3,21 +3,16 @@
 //! The evidence is how well the chunk matches, how well its whole file and that file's name match, and whether it
 //! defines a symbol of the query. `docs/performance.md` says what the weights were tuned on.
 
-use std::{
-    collections::{HashMap, HashSet},
-    path::Path,
-};
+use std::{collections::HashMap, path::Path};
 
 use super::{
     Hit, Lookup,
+    candidate::{Candidate, IndexedFile},
     file_name::NameMatcher,
-    lookup::{Candidate, IndexedFile},
+    hit::HitReader,
     role::Role,
 };
-use crate::{
-    search::fulltext::Query,
-    sys::{paths, words},
-};
+use crate::sys::{paths, words};
 
 /// The cosine that a chunk without a keyword match needs. Some chunk is always the nearest, however unrelated it is.
 const MIN_COSINE: f32 = 0.3;
@@ -189,14 +184,10 @@ pub fn top_hits(projects: &[Lookup], query: &str, limit: usize, include_project:
     reweight_by_file(&mut scored);
     scored.sort_unstable_by(best_first);
 
-    let query = Query::new(query);
+    let mut reader = HitReader::new(query);
     let hits = scored.iter().filter_map(|entry| {
-        let hit = Hit::read(entry.lookup, entry.chunk, entry.score, &query)?;
+        let hit = reader.read(entry.lookup, entry.chunk, entry.score)?;
         Some(Hit { project: include_project.then(|| paths::to_text(&entry.lookup.root)), ..hit })
     });
-    // A very long line is split into many chunks, which would all show as the same hit.
-    let mut seen = HashSet::new();
-    hits.filter(|hit| seen.insert((hit.project.clone(), hit.path.clone(), hit.start_line, hit.end_line)))
-        .take(limit)
-        .collect()
+    hits.take(limit).collect()
 }

@@ -55,8 +55,8 @@ struct StoredFile {
 }
 
 impl StoredFile {
-    fn is_brought_back(&self, path: &str, scope: &Scope) -> bool {
-        matches!(self.skip_reason, Some(SkipReason::Secret | SkipReason::Generated)) && scope.includes_file(path)
+    fn is_now_included(&self, path: &str, scope: &Scope) -> bool {
+        self.skip_reason.is_some_and(|reason| scope.includes_file(path, reason))
     }
 }
 
@@ -96,7 +96,7 @@ impl Index {
         for entry in scope.walk(control)? {
             match entry {
                 Entry::File(path, stamp) => match unseen.remove(&path) {
-                    Some(stored) if stored.stamp == Some(stamp) && !stored.is_brought_back(&path, scope) => {
+                    Some(stored) if stored.stamp == Some(stamp) && !stored.is_now_included(&path, scope) => {
                         summary.record(path, stored.skip_reason);
                     }
                     stored => {
@@ -200,40 +200,35 @@ fn delete_file(database: &Connection, file_id: i64) -> rusqlite::Result<()> {
     Ok(())
 }
 
-/// Removes a file's embedded data, and says whether the file looks secret or generated.
-fn judge(path: &str, source: Source) -> (Source, Option<SkipReason>) {
+/// Reads a file without its embedded data. Also returns whether it is indexed only because the settings include it.
+fn read_source(path: &str, scope: &Scope) -> Result<(Source, bool), SkipReason> {
     let (_, name) = files::split(path);
+    let source = Source::read(&scope.root.join(path), scope.max_file_bytes)?;
     // A private key is embedded data too, so the scan comes first.
-    let has_secret = suspect::contains_secret(name, &source.text);
+    let secret = suspect::contains_secret(name, &source.text).then_some(SkipReason::Secret);
     let source = source.without_data();
-    if has_secret {
-        return (source, Some(SkipReason::Secret));
+    let generated = source::looks_generated(name, &source.text).then_some(SkipReason::Generated);
+    match secret.into_iter().chain(generated).find(|reason| !scope.includes_file(path, *reason)) {
+        Some(reason) => Err(reason),
+        None => Ok((source, secret.or(generated).is_some())),
     }
-    let is_generated = source::looks_generated(name, &source.text);
-    (source, is_generated.then_some(SkipReason::Generated))
 }
 
 impl ParsedFile {
     fn read(StaleFile { path, stamp, stored }: StaleFile, scope: &Scope, control: TaskControl) -> Self {
-        let (source, suspicion) = match Source::read(&scope.root.join(&path), scope.max_file_bytes) {
-            Ok(source) => {
-                let (source, suspicion) = judge(&path, source);
-                (suspicion.filter(|_| !scope.includes_file(&path)).map_or(Ok(source), Err), suspicion)
-            }
-            Err(reason) => (Err(reason), None),
-        };
-        let digest = source.as_ref().map_or(0, |source| chunks::digest(&source.text));
-        let skip_reason = source.as_ref().err().copied();
+        let read = read_source(&path, scope);
+        let digest = read.as_ref().map_or(0, |(source, _)| chunks::digest(&source.text));
+        let skip_reason = read.as_ref().err().copied();
         // A failed read may succeed next time, and a setting may change, with no change to the file. No stamp is stored
         // in those cases, so that the file is judged again.
-        let may_change = match skip_reason {
-            Some(reason) => matches!(reason, SkipReason::Unreadable | SkipReason::Link | SkipReason::TooLarge),
-            None => suspicion.is_some(),
+        let may_change = match &read {
+            Ok((_, is_included_by_setting)) => *is_included_by_setting,
+            Err(reason) => matches!(reason, SkipReason::Unreadable | SkipReason::Link | SkipReason::TooLarge),
         };
         let stamp = if may_change { None } else { stamp };
 
         let mut file = Self { path, stamp, stored, digest, skip_reason, rows: Vec::new() };
-        if let Ok(source) = source
+        if let Ok((source, _)) = read
             && !file.is_unchanged()
         {
             let path_terms = fulltext::terms(&file.path);

@@ -17,7 +17,7 @@ impl Index {
     /// Removes from `pending` the chunks that another index has embedded in the same way, and returns their vectors.
     ///
     /// An index that cannot be read is passed over, since that only costs embedding a chunk again.
-    pub(super) fn vectors_in_other_indexes(
+    pub(super) fn take_vectors_from_other_indexes(
         &self,
         pending: &mut Vec<PendingChunk>,
         embedder: &Embedder,

@@ -55,7 +55,10 @@ impl Role {
         let is_auxiliary = |folder: &str| {
             AUXILIARY_FOLDERS.iter().any(|known| folder.trim_matches(['_', '.']).eq_ignore_ascii_case(known))
         };
-        if folders.split('/').any(is_auxiliary) || AUXILIARY_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+        // Below these folders come the parts of a package's name, such as `com/example`.
+        let mut outside_package =
+            folders.split('/').take_while(|folder| !matches!(*folder, "java" | "kotlin" | "scala"));
+        if outside_package.any(is_auxiliary) || AUXILIARY_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
             return Self::Auxiliary;
         }
         Self::Source

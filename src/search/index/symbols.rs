@@ -4,8 +4,8 @@ use super::outline::Kind;
 use crate::search::fulltext;
 
 /// The score for defining a query that is one symbol, in any spelling: `parseHeader` for `parse_header`.
-const OTHER_SPELLING_SCORE: f32 = 1.0;
-/// The score for defining a query that can only be a symbol. No other evidence outweighs it.
+const ANY_SPELLING_SCORE: f32 = 1.0;
+/// The score for defining a query that can only be a symbol. It is larger than all other evidence together.
 const CERTAIN_SCORE: f32 = 8.0;
 /// The score for defining a query of one plain word, which may as well mean a subject.
 const PLAIN_WORD_SCORE: f32 = 1.0;
@@ -24,13 +24,16 @@ impl<'a> Symbol<'a> {
     /// Returns the symbol that is the whole query, if the query is one word.
     pub fn bare(query: &'a str) -> Option<Self> {
         let word = query.trim().trim_matches(['`', '"', '\'']).trim_end_matches("()");
+        // Elixir writes a function with its number of arguments, as in `cast/4`.
+        let word =
+            word.rsplit_once('/').filter(|(_, arity)| arity.parse::<u8>().is_ok()).map_or(word, |(name, _)| name);
         let is_separator = |c| matches!(c, '.' | ':' | '#' | '\\');
         let mut parts = word.rsplit("->").flat_map(|part| part.rsplit(is_separator)).filter(|part| !part.is_empty());
         let name = parts.next().filter(|_| !word.contains(char::is_whitespace))?;
         Some(Self { name, owner: parts.next(), is_whole_query: true })
     }
 
-    /// Returns the query as a symbol, or else those of its words that are spelled as only a symbol is.
+    /// Returns the query as a symbol, or else those of its words that are capitalised or have several parts.
     pub fn all_in(query: &'a str) -> Vec<Self> {
         if let Some(symbol) = Self::bare(query) {
             return vec![symbol];
@@ -52,7 +55,7 @@ impl<'a> Symbol<'a> {
             (true, _) => CERTAIN_SCORE,
         };
         let exact = names.iter().filter(|(_, name)| name == self.name).map(|(kind, _)| kind_weight(*kind));
-        exact_score * exact.fold(0.0, f32::max) + if self.is_whole_query { OTHER_SPELLING_SCORE } else { 0.0 }
+        exact_score * exact.fold(0.0, f32::max) + if self.is_whole_query { ANY_SPELLING_SCORE } else { 0.0 }
     }
 }
 

@@ -62,6 +62,15 @@ pub(super) fn is_ignore_file(path: &str) -> bool {
     name == ".gitignore" || OWN_IGNORE_FILES.iter().any(|(own_name, _)| name == *own_name)
 }
 
+/// Returns an entry of `index.includeFiles` as a pattern from the project's root, or `None` if it is for another project.
+///
+/// Links are followed only above the root. One in the repository could otherwise point an entry at a secret.
+fn within_project(entry: &str, root: &Path, home: &Path) -> Option<String> {
+    let path = paths::resolve(Path::new(entry), root, Some(home));
+    let written_root = path.ancestors().filter(|folder| paths::canonical_or_same(folder) == root).last()?;
+    path.strip_prefix(written_root).ok().map(paths::to_text)
+}
+
 impl Scope {
     pub fn new(root: PathBuf, settings: &Settings, cancel: &Cancel) -> Result<Self> {
         let mut hidden = PathPolicy::new(root.clone(), Vec::new(), settings)?.hidden;
@@ -71,15 +80,14 @@ impl Scope {
             .filter(|repository_root| !home.starts_with(repository_root))
             .unwrap_or(&root)
             .to_owned();
-        // A full path counts only in its own project. Elsewhere it stays absolute, and so matches nothing.
-        let in_project = |pattern: &String| {
-            let path = paths::resolve_symlinks(&paths::resolve(Path::new(pattern), &root, Some(home)));
-            paths::to_text(path.strip_prefix(&root).unwrap_or(&path))
-        };
         Ok(Self {
             max_file_bytes: settings.get(&INDEX_MAX_FILE_SIZE)?.min(text::MAX_FILE_BYTES),
             excluded_folders: settings.get(&INDEX_EXCLUDE_FOLDERS)?,
-            included_files: settings.get(&INDEX_INCLUDE_FILES)?.iter().map(in_project).collect(),
+            included_files: settings
+                .get(&INDEX_INCLUDE_FILES)?
+                .iter()
+                .filter_map(|entry| within_project(entry, &root, home))
+                .collect(),
             git: IgnoreSettings::read(&repository_root, cancel),
             root,
             repository_root,
@@ -107,10 +115,14 @@ impl Scope {
         Ok(entries)
     }
 
-    /// Returns whether the settings bring back a file that looks secret or generated. A folder's name does not, so that
-    /// nothing is sent that the user has not named.
-    pub(super) fn includes_file(&self, path: &str) -> bool {
-        self.included_files.iter().any(|pattern| pattern == path || words::glob_matches(pattern, path))
+    /// Returns whether the settings include a file that would be skipped for `reason`. A glob is not enough for a
+    /// secret, so that none is sent that the user has not named.
+    pub(super) fn includes_file(&self, path: &str, reason: SkipReason) -> bool {
+        self.included_files.iter().any(|pattern| match reason {
+            SkipReason::Secret => pattern == path,
+            SkipReason::Generated => pattern == path || words::glob_matches(pattern, path),
+            _ => false,
+        })
     }
 
     /// Returns whether the settings exclude a folder. As in `.gitignore`, a pattern with a slash starts at the root,
@@ -210,11 +222,11 @@ impl Walk<'_> {
     }
 
     fn file(&self, path: String, name: &str, child: &DirEntry) -> Entry {
-        let is_included = self.scope.includes_file(&path);
+        let is_included = |reason| self.scope.includes_file(&path, reason);
         let reason = match child.metadata() {
-            _ if suspect::is_secret_name(name) && !is_included => SkipReason::Secret,
+            _ if suspect::is_secret_name(name) && !is_included(SkipReason::Secret) => SkipReason::Secret,
             Ok(file) if file.is_symlink() => SkipReason::Link,
-            _ if source::has_generated_name(name) && !is_included => SkipReason::Generated,
+            _ if source::has_generated_name(name) && !is_included(SkipReason::Generated) => SkipReason::Generated,
             Ok(file) if file.len() > source::size_limit(Path::new(name), self.scope.max_file_bytes) => {
                 SkipReason::TooLarge
             }

@@ -120,7 +120,7 @@ impl<'a> Watcher<'a> {
 
         let Some(mut embedder) = index.embedder(self.provider, settings)? else { return Ok(()) };
         embedder.cap = self.cap;
-        if embedder.needs_download() {
+        if embedder.lacks_model_files() {
             return Ok(());
         }
         let outcome = index.embed_missing(&mut embedder, OnModelChange::Refuse, &mut update.embedded, control);

@@ -1,6 +1,9 @@
 //! Converts HTML to Markdown, dropping what a reader cannot get to and making links absolute.
 
-use std::{io, sync::Arc};
+use std::{
+    io,
+    sync::{Arc, LazyLock},
+};
 
 use htmd::{
     HtmlToMarkdown,
@@ -8,26 +11,33 @@ use htmd::{
     node::Node,
     options::{BulletListMarker, Options},
 };
+use regex::Regex;
 use url::Url;
 
 use super::{document::Converted, dom::collapse_whitespace, streaming, table, visibility::Visibility};
 
 const SKIPPED_TAGS: &[&str] =
-    &["head", "script", "style", "template", "svg", "canvas", "iframe", "object", "nav", "select", "dialog"];
+    &["head", "script", "style", "template", "svg", "canvas", "iframe", "object", "select", "dialog"];
 /// The tags that are checked for being hidden. htmd registers handlers by tag name, so custom elements are not checked.
 const HIDEABLE_TAGS: &str = "\
 a abbr address article aside b blockquote button caption center cite code dd del details div dl dt em fieldset \
 figcaption figure font footer form h1 h2 h3 h4 h5 h6 header i img ins kbd label legend li main mark menu ol p picture \
 pre q s section small span strike strong sub summary sup table textarea time u ul";
 
+/// Matches the opening tag of a declarative shadow root. Unlike other templates, a browser shows its content.
+static SHADOW_ROOT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("<template shadowrootmode=[^<>]*>").expect("the pattern is valid"));
+
 /// Converts a page to Markdown. Relative links are resolved against the page's `<base>`, or else against `url`.
 pub fn to_markdown(html: &str, url: &str) -> io::Result<Converted> {
+    // The parser ignores the closing tag that is left.
+    let html = &*SHADOW_ROOT.replace_all(html, "");
     let parser = HtmlToMarkdown::builder().scripting_enabled(false).build();
     let mut tree = parser.html_to_tree(html)?;
-    if let Some(assembled) = streaming::assemble(html, &tree.root()) {
+    if let Some(assembled) = streaming::assemble(html, tree.root()) {
         tree = parser.html_to_tree(&assembled)?;
     }
-    let visibility = Arc::new(Visibility::of_page(&tree.root()));
+    let visibility = Arc::new(Visibility::of_page(tree.root()));
     let table_visibility = Arc::clone(&visibility);
     let find_tag = |tag: &str| tree.root().find(|node| node.tag_name() == Some(tag));
     let title = find_tag("head")
@@ -57,6 +67,7 @@ pub fn to_markdown(html: &str, url: &str) -> io::Result<Converted> {
             table::to_markdown(handlers, element, &table_visibility)
         })
         .add_handler(vec!["button", "label"], convert_control)
+        .add_handler(vec!["nav"], convert_navigation)
         .add_handler(HIDEABLE_TAGS.split(' ').collect(), move |handlers: &dyn Handlers, element: &Element| {
             if visibility.is_hidden(element.node) { None } else { handlers.fallback(element) }
         })
@@ -83,6 +94,12 @@ pub fn plain_text(html: &str) -> String {
         });
     }
     text
+}
+
+/// Drops navigation, except a row of tabs, which names the panels below it.
+fn convert_navigation(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let tabs = element.node.find(|node| node.attr("role").is_some_and(|role| &*role == "tablist"))?;
+    Some(format!("\n\n{}\n\n", handlers.walk_children_content(&tabs, element.context).trim()).into())
 }
 
 /// Puts a space after a button or a label. Those of a row of tabs would otherwise run together as one word.

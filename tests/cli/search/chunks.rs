@@ -108,6 +108,8 @@ fn a_doc_comment_stays_with_its_definition_across_a_blank_line_and_a_heading_doe
     assert_chunks(&[
         ("a.js", "/**\n * Doc.\n */\n\napp.set = function set() {\n}\n", "1-6 app.set"),
         ("b.js", "// Helpers\n\nCart.prototype.size = function () {\n}\n", "1-1 -, 3-4 Cart.size"),
+        ("a.c", "/*\n * Licence.\n */\n\nint f() {}\n/*\n * Doc.\n */\n\nint g() {}\n", "1-3 -, 5-5 f, 6-10 g"),
+        ("a.rb", "# Doc.\nsig { void }\ndef f\nend\n", "1-4 f"),
         ("c.js", "/** Licence. */\n\n/** Doc. */\nfunction f() {}\n", "1-1 -, 3-4 f"),
         ("a.py", "class A:\n    # Doc.\n    def m(self):\n        pass\n", "1-1 A, 2-4 A.m"),
     ]);
@@ -118,8 +120,8 @@ fn patterns_find_definitions_where_there_is_no_grammar() {
     assert_chunks(&[
         (
             "a.ex",
-            "defmodule Shop.Cart do\n  @doc \"\"\"\n  Doc.\n\n      def example do\n  \"\"\"\n  @spec size(t) ::\n          integer\n  def size([]), do: 0\n\n  def size(a) do\n    1\n  end\n\n  defp pay!(a), do: a\nend\n",
-            "1-1 Shop.Cart, 2-13 Cart.size, 15-15 Cart.pay!, 16-16 Shop.Cart",
+            "defmodule Shop.Cart do\n  @doc \"\"\"\n  Doc.\n\n      def example do\n  \"\"\"\n  @spec size(\n    t\n  ) :: t\n  def size([]), do: 0\n\n  def size(a) do\n    1\n  end\n\n  defp pay!(a), do: a\nend\n",
+            "1-1 Shop.Cart, 2-14 Cart.size, 16-16 Cart.pay!, 17-17 Shop.Cart",
         ),
         (
             "a.scala",

@@ -84,10 +84,14 @@ fn what_a_reader_can_open_is_kept_and_what_is_hidden_for_good_is_not() {
         "<section role=tabpanel aria-hidden=true hidden><p>kept<p hidden>gone</section>",
         "<div id=a hidden>kept</div><i aria-controls='b a'></i><div id=c hidden>gone</div>",
         "<a data-bs-target='#a'></a><div id=a style='display: none'>kept</div>",
-        "<a href='#a'></a><a href='#'></a><div id=a hidden>kept</div><div id='' hidden>gone</div>",
+        "<a role=tab href='#a'></a><a href='#b'></a><div id=a hidden>kept</div><div id=b hidden>gone</div>",
+        "<main>kept</main><div hidden><main>gone</main></div><p style='visibility: hidden'>gone",
+        "<div><button aria-expanded=false>kept</button></div><div hidden>gone</div>",
+        "<x-card><template shadowrootmode=open><p>kept</p></template></x-card><template>gone</template>",
+        "<nav>gone</nav><nav><div role=tablist><button>kept</button></div></nav>",
         "<b onclick=\"open('a')\"></b><div id=a style='display:none'>kept</div>",
         "<h3><button aria-expanded=false></button></h3> <div hidden>kept</div><div hidden>gone</div>",
-        "<div class='tab-pane fade' hidden>kept</div><div class=table hidden>gone</div>",
+        "<div class='tab-pane fade' hidden>kept</div><div class=tab-error hidden>gone</div>",
         "<div x-show=open style='display:none'>kept</div>",
         "<div hidden><main>kept</main></div>",
         "<div id=a hidden>kept</div><p id=b hidden>gone<script>$('#a').show(); read($('#b').text())</script>",
@@ -107,7 +111,7 @@ fn what_a_reader_can_open_is_kept_and_what_is_hidden_for_good_is_not() {
 fn streamed_parts_replace_their_loading_messages() {
     let html = r#"<h1>Top</h1><!--$?--><template id="B:0"></template>Loading<!--$-->more<!--/$-->…<!--/$--><p>End</p>
         <!--$?--><template id="B:9"></template><p>Never came</p><!--/$-->
-        <div hidden id="S:0"><p>1 &lt; 2</p><table><tbody><template id="P:a"></template></tbody></table>
+        <div hidden id="S:0"><main>1 &lt; 2</main><table><tbody><template id="P:a"></template></tbody></table>
         <!--$?--><template id="B:0"></template><!--/$--></div>
         <table hidden><tbody id="S:a"><tr><th>Row</th></tr></tbody></table><div hidden id="S:5">gone</div>"#;
     assert_eq!(text_of(html), "# Top\n\n1 < 2\n\n| Row |\n| - |\n\nEnd\n\nNever came");

@@ -28,6 +28,19 @@ fn a_bare_symbol_finds_its_definition_first_in_its_exact_case() {
 }
 
 #[test]
+fn a_definition_is_found_where_macros_or_new_syntax_defeat_the_grammar() {
+    let world = World::with_app(
+        "start
+        put a.hpp 'BEGIN_NAMESPACE\nTEMPLATE_DECLARATION\nclass LIB_API basic_cart : public base<ARGS> {\n  PRIVATE_UNLESS_TESTED:\n  int a() {}\n  int b() {}\n};'
+        put basic_cart.hpp 'class basic_cart;\nbasic_cart copy(basic_cart cart) { return basic_cart(cart); }'
+        put a.kt 'fun f(a: Any) = when (a) {\n    is Int if a > 0 -> 1\n    is Long if a > 0 -> {\n    }\n}\n\nopen class IntColumn : Column() {\n}'
+        put IntColumn.kt 'fun make() = IntColumn(IntColumn())'",
+    );
+    assert_eq!(search_paths(&world, "basic_cart")[0], "a.hpp");
+    assert_eq!(search_paths(&world, "IntColumn")[0], "a.kt");
+}
+
+#[test]
 fn a_file_that_is_named_for_the_subject_wins_over_one_that_mentions_it_more() {
     let world = World::with_app(
         "start; for n in $(seq 9); do put other$n.py 'def other(): pass'; done
@@ -44,8 +57,11 @@ fn a_file_that_is_named_for_the_subject_wins_over_one_that_mentions_it_more() {
 #[test]
 fn source_ranks_above_examples_tests_and_documents_with_the_same_words() {
     let world = World::with_app(
-        "start; for path in lib/a.go _examples/b.go AppTests/c.go CHANGES; do put $path '// needle in a haystack'; done",
+        "start; for path in java/example/a.go _examples/b.go AppTests/c.go CHANGES; do put $path '// needle in a haystack'; done",
     );
-    assert_eq!(search_paths(&world, "needle haystack"), ["lib/a.go", "_examples/b.go", "AppTests/c.go", "CHANGES"]);
+    assert_eq!(
+        search_paths(&world, "needle haystack"),
+        ["java/example/a.go", "_examples/b.go", "AppTests/c.go", "CHANGES"]
+    );
     assert_eq!(search_paths(&world, "needle haystack tests")[0], "AppTests/c.go");
 }

@@ -1,9 +1,13 @@
 //! Runs BERT's forward pass, with mean pooling. Texts are concatenated in one matrix, so no work goes into padding.
+//!
+//! A matrix is a slice of numbers, with one row for each token.
 
-use std::{collections::HashMap, path::Path};
+use std::{collections::HashMap, num::NonZeroUsize, ops::Range, path::Path};
 
-use candle_core::{CpuStorage, InplaceOp1, Layout, Tensor};
-use candle_nn::ops;
+use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_tensor::{Matrix, NdTensorView};
+use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
 use serde::Deserialize;
 
 use super::{ModelError, weights::Weights};
@@ -11,7 +15,7 @@ use super::{ModelError, weights::Weights};
 #[derive(Deserialize)]
 struct Config {
     num_hidden_layers: usize,
-    num_attention_heads: std::num::NonZeroUsize,
+    num_attention_heads: NonZeroUsize,
     max_position_embeddings: usize,
     layer_norm_eps: f32,
     hidden_act: String,
@@ -20,25 +24,37 @@ struct Config {
 pub struct Bert {
     config: Config,
     weights: Weights,
-    /// The cached layer weights. An uncached tensor is read, used and dropped, which for a single text is faster than
-    /// allocating memory for all of them.
-    cache: HashMap<String, Tensor>,
+    /// The length of a token's row between the layers.
+    width: usize,
+    /// The weights of the linear sublayers, arranged for multiplying. Without this, each is read, used and dropped,
+    /// which is faster for a single text.
+    packed: HashMap<String, PackedBMatrix<f32>>,
 }
 
-/// The names of the sublayers of each encoder layer, as the weights file has them.
-const SUBLAYERS: [&str; 8] = [
+/// The names of the linear sublayers of each encoder layer, as the weights file has them.
+const LINEAR_SUBLAYERS: [&str; 6] = [
     "attention.self.query",
     "attention.self.key",
     "attention.self.value",
     "attention.output.dense",
-    "attention.output.LayerNorm",
     "intermediate.dense",
     "output.dense",
-    "output.LayerNorm",
 ];
 
-fn sublayers(layer: usize) -> [String; 8] {
-    SUBLAYERS.map(|sublayer| format!("encoder.layer.{layer}.{sublayer}"))
+fn linear_sublayers(layer: usize) -> [String; 6] {
+    LINEAR_SUBLAYERS.map(|sublayer| format!("encoder.layer.{layer}.{sublayer}"))
+}
+
+/// Views numbers as a matrix. The strides are the distances between its rows and between its columns.
+fn matrix(numbers: &[f32], shape: [usize; 2], strides: [usize; 2]) -> Result<Matrix<'_>, ModelError> {
+    Ok(NdTensorView::from_slice_with_strides(shape, numbers, strides)?)
+}
+
+fn add(mut sum: Vec<f32>, term: &[f32]) -> Vec<f32> {
+    for (sum, term) in sum.iter_mut().zip(term) {
+        *sum += term;
+    }
+    sum
 }
 
 impl Bert {
@@ -47,7 +63,12 @@ impl Bert {
         if config.hidden_act != "gelu" {
             return Err("its activation is not gelu".into());
         }
-        Ok(Self { config, weights: Weights::open(folder)?, cache: HashMap::new() })
+        let weights = Weights::open(folder)?;
+        let [_, width] = weights.shape("embeddings.word_embeddings.weight")?;
+        if width % config.num_attention_heads != 0 {
+            return Err("its width is not a multiple of its number of attention heads".into());
+        }
+        Ok(Self { config, weights, width, packed: HashMap::new() })
     }
 
     pub fn max_tokens(&self) -> usize {
@@ -55,94 +76,129 @@ impl Bert {
     }
 
     pub fn cache_weights(&mut self) -> Result<(), ModelError> {
-        for sublayer in (0..self.config.num_hidden_layers).flat_map(sublayers) {
+        for sublayer in (0..self.config.num_hidden_layers).flat_map(linear_sublayers) {
             let name = format!("{sublayer}.weight");
-            self.cache.insert(name.clone(), self.tensor(&name)?);
+            if !self.packed.contains_key(&name) {
+                let [outputs, inputs] = self.weights.shape(&name)?;
+                let weight = self.weights.numbers(&name, outputs * inputs)?;
+                self.packed.insert(
+                    name,
+                    GemmExecutor::<f32>::new().prepack_b(matrix(&weight, [inputs, outputs], [1, inputs])?),
+                );
+            }
         }
         Ok(())
-    }
-
-    fn tensor(&self, name: &str) -> Result<Tensor, ModelError> {
-        self.cache.get(name).cloned().map_or_else(|| self.weights.tensor(name), Ok)
-    }
-
-    fn weight_and_bias(&self, sublayer: &str) -> Result<(Tensor, Tensor), ModelError> {
-        Ok((self.tensor(&format!("{sublayer}.weight"))?, self.tensor(&format!("{sublayer}.bias"))?))
-    }
-
-    fn linear(&self, sublayer: &str, input: &Tensor) -> Result<Tensor, ModelError> {
-        let (weight, bias) = self.weight_and_bias(sublayer)?;
-        Ok(input.matmul(&weight.t()?)?.broadcast_add(&bias)?)
-    }
-
-    fn norm(&self, sublayer: &str, input: &Tensor) -> Result<Tensor, ModelError> {
-        let (weight, bias) = self.weight_and_bias(sublayer)?;
-        Ok(ops::layer_norm(input, &weight, &bias, self.config.layer_norm_eps)?)
     }
 
     /// Returns one vector for each text, given as token ids.
     pub fn embed(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>, ModelError> {
         let table = |name: &str, rows: &[u32]| self.weights.rows(&format!("embeddings.{name}_embeddings.weight"), rows);
+        let tokens = texts.concat();
         let positions: Vec<u32> = texts.iter().flat_map(|tokens| 0..tokens.len() as u32).collect();
-        let sum = (table("word", &texts.concat())? + table("position", &positions)?)?;
-        let mut state = self.norm("embeddings.LayerNorm", &sum.broadcast_add(&table("token_type", &[0])?)?)?;
+        let sum = add(table("word", &tokens)?, &table("position", &positions)?);
+        let sum = add(sum, &table("token_type", &[0])?.repeat(tokens.len()));
+        let mut state = self.normalize("embeddings.LayerNorm", sum)?;
 
-        // Each span is the first row and the row count of one text.
+        // Each span is the part of a matrix that has the rows of one text.
         let mut spans = Vec::with_capacity(texts.len());
         let mut start = 0;
         for tokens in texts {
-            spans.push((start, tokens.len()));
-            start += tokens.len();
+            spans.push(start..start + tokens.len() * self.width);
+            start += tokens.len() * self.width;
         }
 
         for layer in 0..self.config.num_hidden_layers {
             state = self.layer(layer, &state, &spans)?;
         }
-        spans.iter().map(|(start, length)| Ok(state.narrow(0, *start, *length)?.mean(0)?.to_vec1()?)).collect()
+        // The sum of a text's rows has the direction of their mean, and only the direction is used.
+        let pool = |span: Range<usize>| state[span].chunks(self.width).fold(vec![0.0; self.width], add);
+        Ok(spans.into_iter().map(pool).collect())
     }
 
-    fn layer(&self, layer: usize, state: &Tensor, spans: &[(usize, usize)]) -> Result<Tensor, ModelError> {
-        let [query, key, value, attention_output, attention_norm, intermediate, output, output_norm] = sublayers(layer);
-        let heads = self.config.num_attention_heads.get();
-        let (tokens, width) = state.dims2()?;
-        let by_head = |all: Tensor| all.reshape((tokens, heads, width / heads))?.transpose(0, 1);
-        let query = by_head((self.linear(&query, state)? / ((width / heads) as f64).sqrt())?)?;
-        let key = by_head(self.linear(&key, state)?)?;
-        let value = by_head(self.linear(&value, state)?)?;
+    fn layer(&self, layer: usize, state: &[f32], spans: &[Range<usize>]) -> Result<Vec<f32>, ModelError> {
+        let [query, key, value, attention_output, intermediate, output] = linear_sublayers(layer);
+        let width = self.width;
+        let queries = self.linear(&query, state, [width, width])?;
+        let keys = self.linear(&key, state, [width, width])?;
+        let values = self.linear(&value, state, [width, width])?;
 
         // A token attends only to the tokens of its own text.
-        let attend = |&(start, length): &(usize, usize)| {
-            let of_text = |all: &Tensor| all.narrow(1, start, length);
-            let attention = ops::softmax_last_dim(&of_text(&query)?.matmul(&of_text(&key)?.t()?)?)?;
-            attention.matmul(&of_text(&value)?)?.transpose(0, 1)?.reshape((length, width))
-        };
-        let attended = Tensor::cat(&spans.iter().map(attend).collect::<Result<Vec<_>, _>>()?, 0)?;
-        let state = self.norm(&attention_norm, &(self.linear(&attention_output, &attended)? + state)?)?;
-
-        let hidden = self.linear(&intermediate, &state)?;
-        hidden.inplace_op1(&Gelu)?;
-        self.norm(&output_norm, &(self.linear(&output, &hidden)? + state)?)
-    }
-}
-
-/// The GELU activation, in a form that the compiler vectorises. candle's own calls `erf` for one number at a time.
-struct Gelu;
-
-impl InplaceOp1 for Gelu {
-    fn name(&self) -> &'static str {
-        "gelu"
-    }
-
-    fn cpu_fwd(&self, storage: &mut CpuStorage, _: &Layout) -> candle_core::Result<()> {
-        // This approximation of `erf` is Abramowitz and Stegun 7.1.28, which is accurate to 3e-7.
-        const ERF: [f32; 7] = [4.30638e-5, 2.765672e-4, 1.520143e-4, 9.270527e-3, 4.228201e-2, 7.052308e-2, 1.0];
-        let CpuStorage::F32(numbers) = storage else { candle_core::bail!("gelu takes 32-bit floats") };
-        for number in numbers {
-            let x = number.abs() * std::f32::consts::FRAC_1_SQRT_2;
-            let sum = ERF.iter().fold(0.0, |sum, factor| sum * x + factor);
-            let erf = 1.0 - (0..4).fold(sum, |power, _| power * power).recip();
-            *number *= 0.5 + 0.5 * erf.copysign(*number);
+        let mut attended = Vec::with_capacity(state.len());
+        for span in spans {
+            attended.extend(self.attend(&queries[span.clone()], &keys[span.clone()], &values[span.clone()])?);
         }
-        Ok(())
+        let sum = add(self.linear(&attention_output, &attended, [width, width])?, state);
+        let state = self.normalize(&format!("encoder.layer.{layer}.attention.output.LayerNorm"), sum)?;
+
+        let [hidden_width, _] = self.weights.shape(&format!("{intermediate}.weight"))?;
+        let mut hidden = self.linear(&intermediate, &state, [width, hidden_width])?;
+        Gelu {}.map_mut(&mut hidden);
+        let sum = add(self.linear(&output, &hidden, [hidden_width, width])?, &state);
+        self.normalize(&format!("encoder.layer.{layer}.output.LayerNorm"), sum)
+    }
+
+    /// Runs the attention of one text. Each head has its own columns of the three matrices, and of the result.
+    fn attend(&self, queries: &[f32], keys: &[f32], values: &[f32]) -> Result<Vec<f32>, ModelError> {
+        let (width, tokens) = (self.width, queries.len() / self.width);
+        let head_width = width / self.config.num_attention_heads;
+        let executor = GemmExecutor::<f32>::new();
+        let mut attended = vec![0.0; queries.len()];
+        let mut scores = vec![0.0; tokens * tokens];
+        let mut head = vec![0.0; tokens * head_width];
+        for column in (0..width).step_by(head_width) {
+            let query = matrix(&queries[column..], [tokens, head_width], [width, 1])?;
+            let key = matrix(&keys[column..], [head_width, tokens], [1, width])?;
+            let scaled = GemmOptions { alpha: (head_width as f32).sqrt().recip(), ..GemmOptions::default() };
+            executor.gemm(&mut scores, GemmInputA::Unpacked(query), GemmInputB::Unpacked(key), scaled)?;
+            for row in scores.chunks_mut(tokens) {
+                Softmax::new_mut(row).dispatch();
+            }
+
+            let attention = GemmInputA::Unpacked(matrix(&scores, [tokens, tokens], [tokens, 1])?);
+            let value = GemmInputB::Unpacked(matrix(&values[column..], [tokens, head_width], [width, 1])?);
+            executor.gemm(&mut head, attention, value, GemmOptions::default())?;
+            for (row, part) in attended.chunks_mut(width).zip(head.chunks(head_width)) {
+                row[column..column + head_width].copy_from_slice(part);
+            }
+        }
+        Ok(attended)
+    }
+
+    fn linear(&self, sublayer: &str, input: &[f32], [inputs, outputs]: [usize; 2]) -> Result<Vec<f32>, ModelError> {
+        let tokens = input.len() / inputs;
+        let name = format!("{sublayer}.weight");
+        let stored;
+        let weight = match self.packed.get(&name) {
+            Some(packed) => GemmInputB::Packed(packed),
+            None => {
+                stored = self.weights.numbers(&name, inputs * outputs)?;
+                GemmInputB::Unpacked(matrix(&stored, [inputs, outputs], [1, inputs])?)
+            }
+        };
+        let bias = self.weights.numbers(&format!("{sublayer}.bias"), outputs)?;
+        let options = GemmOptions { bias: Some(BiasVector::Row(&bias)), ..GemmOptions::default() };
+
+        let mut output = vec![0.0; tokens * outputs];
+        let input = GemmInputA::Unpacked(matrix(input, [tokens, inputs], [inputs, 1])?);
+        GemmExecutor::<f32>::new().gemm(&mut output, input, weight, options)?;
+        Ok(output)
+    }
+
+    fn normalize(&self, sublayer: &str, mut state: Vec<f32>) -> Result<Vec<f32>, ModelError> {
+        let weight = self.weights.numbers(&format!("{sublayer}.weight"), self.width)?;
+        let bias = self.weights.numbers(&format!("{sublayer}.bias"), self.width)?;
+        for row in state.chunks_exact_mut(self.width) {
+            let mean = Sum::new(row).dispatch() / self.width as f32;
+            let variance = SumSquareSub::new(row, mean).dispatch() / self.width as f32;
+            let options = NormalizeOptions {
+                pre_scale_bias: mean,
+                scale: (variance + self.config.layer_norm_eps).sqrt().recip(),
+                element_scale: Some(&weight),
+                bias: 0.0,
+                element_bias: Some(&bias),
+            };
+            Normalize::new_mut(row, options).dispatch();
+        }
+        Ok(state)
     }
 }

@@ -80,12 +80,12 @@ impl Builtin {
         if self.is_custom_folder { 0 } else { download::bytes_to_download(&self.folder) }
     }
 
-    pub fn needs_download(&self) -> bool {
+    pub fn lacks_model_files(&self) -> bool {
         !self.is_custom_folder && download::missing_files(&self.folder).next().is_some()
     }
 
     pub fn download(&self, control: TaskControl) -> Result<()> {
-        if self.needs_download() { download::fetch(&self.folder, control) } else { self.require_files() }
+        if self.lacks_model_files() { download::fetch(&self.folder, control) } else { self.require_files() }
     }
 
     pub fn embed(&mut self, texts: &[String], cancel: &Cancel) -> Result<Vec<Vec<f32>>> {
@@ -143,7 +143,7 @@ impl LoadedModel {
         let model = &*self;
         let queue = Mutex::new(texts.iter().enumerate());
         let next_text = || queue.lock().next();
-        // candle runs its work on the current rayon pool, so a pool of one thread keeps each worker on one core.
+        // A matrix product runs on the current rayon pool, so a pool of one thread keeps each worker on one core.
         let worker = || {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
             pool.install(|| model.embed_queue(next_text, cancel))

@@ -2,7 +2,6 @@
 
 use std::{fs::File, io, os::unix::fs::FileExt, path::Path};
 
-use candle_core::{Device, Tensor};
 use safetensors::{Dtype, tensor::Metadata};
 use sha2::{Digest, Sha256};
 
@@ -59,16 +58,25 @@ impl Weights {
         Ok((&found.shape, self.data_start + found.data_offsets.0 as u64))
     }
 
-    pub fn tensor(&self, name: &str) -> Result<Tensor, ModelError> {
+    /// Returns the number of rows and columns of a two-dimensional tensor.
+    pub fn shape(&self, name: &str) -> Result<[usize; 2], ModelError> {
+        Ok(self.find(name)?.0.try_into().map_err(|_| format!("{name} is no table"))?)
+    }
+
+    /// Reads a whole tensor, which must have `count` numbers.
+    pub fn numbers(&self, name: &str, count: usize) -> Result<Vec<f32>, ModelError> {
         let (shape, start) = self.find(name)?;
-        let mut numbers = vec![0_f32; shape.iter().product()];
+        if shape.iter().product::<usize>() != count {
+            return Err(format!("{name} has the wrong size").into());
+        }
+        let mut numbers = vec![0_f32; count];
         self.file.read_exact_at(bytemuck::cast_slice_mut(&mut numbers), start)?;
-        Ok(Tensor::from_vec(numbers, shape, &Device::Cpu)?)
+        Ok(numbers)
     }
 
     /// Reads only the given rows of a two-dimensional tensor.
-    pub fn rows(&self, name: &str, rows: &[u32]) -> Result<Tensor, ModelError> {
-        let (&[height, width], start) = self.find(name)? else { return Err(format!("{name} is no table").into()) };
+    pub fn rows(&self, name: &str, rows: &[u32]) -> Result<Vec<f32>, ModelError> {
+        let ([height, width], (_, start)) = (self.shape(name)?, self.find(name)?);
         if rows.iter().any(|row| *row as usize >= height) {
             return Err(format!("{name} has too few rows").into());
         }
@@ -77,6 +85,6 @@ impl Weights {
             let offset = u64::from(*row) * size_of_val(numbers) as u64;
             self.file.read_exact_at(bytemuck::cast_slice_mut(numbers), start + offset)?;
         }
-        Ok(Tensor::from_vec(numbers, (rows.len(), width), &Device::Cpu)?)
+        Ok(numbers)
     }
 }

@@ -5,7 +5,7 @@ mod nodes;
 mod patterns;
 mod tree;
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ const MAX_DEPTH: usize = 12;
 const MAX_NAME_CHARS: usize = 120;
 
 /// The kind of a definition. The index stores it by its position here, so a new one goes last.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Kind {
     /// A class, a struct or the like. A module counts as one where it is named and used like a class.
     Type,
@@ -41,16 +41,58 @@ pub struct Definition {
     pub members: Vec<Definition>,
 }
 
-/// Returns a file's definitions in order. There are none if the file is not code, or parsing was cut short.
-pub fn outline(path: &str, text: &str, cancel: &Cancel) -> Vec<Definition> {
-    let extension = path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
-    match Grammar::for_extension(&extension) {
-        Some(grammar) => tree::definitions(text, &grammar, cancel),
-        None if patterns::EXTENSIONS.contains(&extension.as_str()) || text.starts_with("#!") => {
-            patterns::definitions(text)
+impl Definition {
+    fn without_members(&self) -> Self {
+        Self {
+            bytes: self.bytes.clone(),
+            name: self.name.clone(),
+            symbol: self.symbol.clone(),
+            members: Vec::new(),
+            ..*self
         }
-        None => Vec::new(),
     }
+}
+
+#[derive(Default)]
+pub struct Outline {
+    /// The file's definitions, in order.
+    pub definitions: Vec<Definition>,
+    /// The definitions that only the patterns found, in order and without members. They may overlap the others.
+    pub missed: Vec<Definition>,
+}
+
+/// Returns a file's outline, which is empty if the file is not code, or parsing was cut short.
+pub fn outline(path: &str, text: &str, cancel: &Cancel) -> Outline {
+    let extension = path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
+    let Some(grammar) = Grammar::for_extension(&extension) else {
+        let is_code = patterns::EXTENSIONS.contains(&extension.as_str()) || text.starts_with("#!");
+        return Outline {
+            definitions: if is_code { patterns::definitions(text) } else { Vec::new() },
+            missed: Vec::new(),
+        };
+    };
+    let Some(tree) = grammar.parse(text, cancel) else { return Outline::default() };
+    let definitions = tree::definitions(text, &tree, grammar.separator);
+    if !tree.root_node().has_error() {
+        return Outline { definitions, missed: Vec::new() };
+    }
+
+    // One macro, or one piece of newer syntax, can hide a class or the rest of the file from a grammar.
+    let by_patterns = patterns::definitions(text);
+    let parsed = flatten(&definitions);
+    let matched = flatten(&by_patterns);
+    if matched.len() > parsed.len() {
+        return Outline { definitions: by_patterns, missed: Vec::new() };
+    }
+    let known: HashSet<(Kind, &str)> = parsed.iter().map(|found| (found.kind, found.name.as_str())).collect();
+    let missed = matched.into_iter().filter(|found| !known.contains(&(found.kind, found.name.as_str())));
+    let missed = missed.map(Definition::without_members).collect();
+    Outline { definitions, missed }
+}
+
+/// Lists the definitions and all their members, in order.
+fn flatten(definitions: &[Definition]) -> Vec<&Definition> {
+    definitions.iter().flat_map(|definition| std::iter::once(definition).chain(flatten(&definition.members))).collect()
 }
 
 /// Returns a name and its symbol, each of a bounded length.

@@ -18,8 +18,13 @@ pub fn is_comment(node: Node) -> bool {
     node.kind().ends_with("comment")
 }
 
-pub fn is_attribute(node: Node) -> bool {
-    matches!(node.kind(), "attribute_item" | "decorator")
+/// Returns whether a node annotates the next one. In Ruby, a call of `sig` gives a method its types.
+pub fn is_attribute(node: Node, text: &str) -> bool {
+    match node.kind() {
+        "attribute_item" | "decorator" => true,
+        "call" => text.starts_with("sig {") || text.starts_with("sig do"),
+        _ => false,
+    }
 }
 
 /// Returns whether a node only groups its children, as `#if` does. An error does too, as macros often cause one.

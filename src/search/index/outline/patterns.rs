@@ -15,34 +15,36 @@ pub const EXTENSIONS: &[&str] = &[
 
 const COMMENT_MARKS: &[&str] = &["#", "//", "/*", "--", "{-", ";", "\"\"\""];
 
+/// The words that may come before a definition's keyword.
+const MODIFIERS: &str = "\
+abstract|actual|annotation|async|case|data|default|enum|expect|export|extern|final|implicit|infix|inline|inner|\
+internal|lazy|local|mutable|open|operator|override|partial|private|protected|pub|public|sealed|static|suspend|value";
+const TYPE_KEYWORDS: &str =
+    "class|contract|data|defmodule|defprotocol|interface|message|mixin|newtype|object|service|trait|type";
+const FUNCTION_KEYWORDS: &str = "def|defp|defmacro|defmacrop|defguard|fn|fun|func|function!?|macro|proc|sub";
+
 /// The forms of a definition's first line. The group is the name, which may be qualified.
 static PATTERNS: LazyLock<Vec<(Kind, Regex)>> = LazyLock::new(|| {
-    const MODIFIERS: &str = r"(?:(?:abstract|async|case|default|export|extern|final|implicit|inline|lazy|local|mutable|override|private|protected|pub|public|sealed|static)(?:\[\w+\])? +)*";
-    const NAME: &str = r"([A-Za-z_][\w.:]*[?!]?)";
+    let prefix = format!(r"^(?:template *<.*> *)?(?:(?:{MODIFIERS})(?:\[[a-z0-9]+\])? +)*");
+    let name = r"([A-Za-z_][A-Za-z0-9_.:]*[?!]?)";
+    let export_macro = "(?:[A-Z]+_[A-Z_]+ +)?";
     let forms = [
+        (Kind::Type, format!("(?:{TYPE_KEYWORDS}) +{export_macro}{name}")),
+        // In C, these words also start a variable or a function of that type.
+        (Kind::Type, format!("(?:struct|enum) +{export_macro}{name} *(?:$|[{{(<=]|: |final|//)")),
+        (Kind::Type, format!("const +{name} *= *(?:packed +|extern +)?(?:struct|enum|union)")),
         (
             Kind::Type,
-            format!(
-                "(?:class|contract|data|defmodule|defprotocol|enum|interface|message|mixin|newtype|object|service|struct|trait|type) +{NAME}"
-            ),
+            format!("(?i:create +(?:or +replace +)?(?:table|view|function|procedure) +(?:if +not +exists +)?){name}"),
         ),
-        (Kind::Type, format!(r"const +{NAME} *= *(?:packed +|extern +)?(?:struct|enum|union)\b")),
-        (
-            Kind::Type,
-            format!("(?i:create +(?:or +replace +)?(?:table|view|function|procedure) +(?:if +not +exists +)?){NAME}"),
-        ),
-        (
-            Kind::Function,
-            format!("(?:def|defp|defmacro|defmacrop|defguard|fn|fun|func|function!?|macro|proc|sub) +{NAME}"),
-        ),
-        (Kind::Function, r"\((?:defn-?|defun|defmacro) +([^\s()]+)".to_owned()),
-        (Kind::Function, format!(r"{NAME} *(?:=|<-) *function\b")),
+        (Kind::Function, format!("(?:{FUNCTION_KEYWORDS}) +(?:<.*?> +)?{name}")),
+        (Kind::Function, r"\((?:defn-?|defun|defmacro) +([^ ()]+)".to_owned()),
+        (Kind::Function, format!("{name} *(?:=|<-) *function[ (]")),
         // These are a function of the shell, and a signature in Haskell.
-        (Kind::Function, r"([A-Za-z_][\w:.-]*) *\(\) *\{?$".to_owned()),
-        (Kind::Function, r"([a-z_][\w']*) +:: ".to_owned()),
+        (Kind::Function, r"([A-Za-z_][A-Za-z0-9_:.-]*) *\(\) *\{?$".to_owned()),
+        (Kind::Function, "([a-z_][A-Za-z0-9_']*) +:: ".to_owned()),
     ];
-    let compile =
-        |(kind, form)| (kind, Regex::new(&format!("(?-u:^{MODIFIERS}){form}")).expect("the pattern is valid"));
+    let compile = |(kind, form)| (kind, Regex::new(&format!("{prefix}{form}")).expect("the pattern is valid"));
     forms.into_iter().map(compile).collect()
 });
 
@@ -77,7 +79,10 @@ fn code_lines(text: &str) -> Vec<Line<'_>> {
         closing_mark = unclosed_mark(code);
         let indent = line.len() - line.trim_start().len();
         let is_attribute = code.starts_with('@');
-        let continues_attribute = !code.is_empty() && attribute_indent.is_some_and(|attribute| indent > attribute);
+        let continues_attribute = !code.is_empty()
+            && attribute_indent.is_some_and(|attribute| {
+                indent > attribute || (indent == attribute && code.starts_with([')', ']', '}']))
+            });
         if !continues_attribute {
             attribute_indent = is_attribute.then_some(indent);
         }
@@ -124,11 +129,13 @@ fn definitions_in(mut lines: &[Line], owner: Option<&str>, depth: usize) -> Vec<
 
 fn defined_by(code: &str) -> Option<(Kind, &str)> {
     let (kind, name) = PATTERNS.iter().find_map(|(kind, pattern)| Some((*kind, pattern.captures(code)?.get(1)?)))?;
-    Some((kind, name.as_str().trim_end_matches(['.', ':'])))
+    // A line such as `class Cart;` only announces a type, and one that ends in a comma is a template's parameter.
+    let is_announcement = kind == Kind::Type && code.ends_with([';', ',']) && !code.contains(['{', '(']);
+    (!is_announcement).then(|| (kind, name.as_str().trim_end_matches(['.', ':'])))
 }
 
 /// Returns whether `line` is still part of the definition of `name` that starts at `first`. At the same indentation, a
-/// line is that if it opens or closes the body, or starts another clause of the same function.
+/// line continues it if it opens or closes the body, or starts another clause.
 fn continues(line: &Line, first: &Line, name: &str) -> bool {
     if line.indent != first.indent {
         return line.indent > first.indent;

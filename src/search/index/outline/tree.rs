@@ -2,21 +2,17 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
+use tree_sitter::{Node, Tree};
 
 use super::{
-    Definition, Kind, MAX_DEPTH, MAX_UNSPLIT_BYTES,
-    grammar::Grammar,
-    name_and_symbol,
+    Definition, Kind, MAX_DEPTH, MAX_UNSPLIT_BYTES, name_and_symbol,
     nodes::{self, Parts},
 };
-use crate::sys::cancel::Cancel;
 
 const TEST_ATTRIBUTES: &[&str] = &["#[test]", "#[cfg(test)]", "#[cfg(all(test", "#[tokio::test"];
 
-pub fn definitions(text: &str, grammar: &Grammar, cancel: &Cancel) -> Vec<Definition> {
-    let Some(tree) = grammar.parse(text, cancel) else { return Vec::new() };
-    Reader { text, separator: grammar.separator }.definitions_in(tree.root_node(), Nesting::default())
+pub fn definitions(text: &str, tree: &Tree, separator: &'static str) -> Vec<Definition> {
+    Reader { text, separator }.definitions_in(tree.root_node(), Nesting::default())
 }
 
 struct Reader<'a> {
@@ -57,11 +53,13 @@ impl Preamble {
         let end = node.end_position();
         self.last_row = Some(end.row - usize::from(end.column == 0 && end.row > row));
 
-        if !nodes::is_comment(node) && !nodes::is_attribute(node) {
+        if !nodes::is_comment(node) && !nodes::is_attribute(node, text) {
             return Some(std::mem::replace(self, Self { last_row: self.last_row, ..Self::default() }));
         }
         self.has_test_attribute |= TEST_ATTRIBUTES.iter().any(|attribute| text.starts_with(attribute));
-        self.ends_in_doc_comment = text.starts_with("/**") || text.starts_with("///");
+        // C has no mark for a doc comment. A block of several lines is one, unless it heads the file.
+        let is_long_block = text.starts_with("/*") && end.row > row && node.start_byte() > 0;
+        self.ends_in_doc_comment = text.starts_with("/**") || text.starts_with("///") || is_long_block;
         if self.start.is_none() && !is_trailing && !text.starts_with("//!") {
             self.start = Some(node.start_byte());
         }
@@ -87,7 +85,13 @@ impl Reader<'_> {
             let nesting = Nesting { is_test, depth: nesting.depth + 1, ..nesting };
             let bytes = preamble.start.unwrap_or(node.start_byte())..node.end_byte();
             let declaration = nodes::unwrap_declaration(node);
-            match nodes::parts(declaration) {
+            match nodes::parts(declaration).filter(is_plausible) {
+                // After a macro with no semicolon, a namespace of C++ is read as a function with this name.
+                Some(parts)
+                    if node.child_by_field_name("declarator").is_some_and(|name| self.text_of(name) == "namespace") =>
+                {
+                    found.extend(parts.body.into_iter().flat_map(|body| self.definitions_in(body, nesting)));
+                }
                 Some(parts) if parts.kind == Kind::Value && nesting.is_local => {
                     found.extend(parts.body.into_iter().flat_map(|body| self.definitions_in_long(body, nesting)));
                 }
@@ -125,13 +129,25 @@ impl Reader<'_> {
     }
 }
 
+/// Returns whether a name can be real. After an error, the parser may invent one, or take whole lines for one.
+fn is_plausible(parts: &Parts) -> bool {
+    let is_on_one_line = |node: Node| node.start_position().row == node.end_position().row;
+    !parts.name.is_missing() && is_on_one_line(parts.name) && parts.owner.is_none_or(is_on_one_line)
+}
+
 /// Returns a node's children. In Ruby and Python, the comment on a body's first member stands before the body.
 fn children(parent: Node) -> Vec<Node> {
     let mut children = Vec::new();
-    if parent.child(0).is_some_and(|first| first.is_named()) {
-        let earlier = std::iter::successors(parent.prev_named_sibling(), Node::prev_named_sibling);
-        children.extend(earlier.take_while(|node| nodes::is_comment(*node)));
-        children.reverse();
+    if matches!(parent.kind(), "body_statement" | "block")
+        && let Some(owner) = parent.parent()
+    {
+        for node in owner.children(&mut owner.walk()).take_while(|node| *node != parent) {
+            if nodes::is_comment(node) {
+                children.push(node);
+            } else {
+                children.clear();
+            }
+        }
     }
     children.extend(parent.named_children(&mut parent.walk()));
     children

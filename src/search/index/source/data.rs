@@ -25,16 +25,24 @@ pub fn remove(text: String) -> String {
     kept + &text[position..]
 }
 
+/// Returns whether a query has a word that may be in removed data.
+pub fn may_be_in_data(query: &str) -> bool {
+    query.as_bytes().split(|byte| !is_in_word(byte)).any(|word| is_number(word) || is_encoded(word))
+}
+
+fn is_in_word(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/=_-".contains(byte) || !byte.is_ascii()
+}
+
 /// Returns the long runs of words that are all data, whatever punctuation stands between them.
 fn runs(text: &str) -> Vec<Range<usize>> {
-    let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=_-".contains(byte) || !byte.is_ascii();
     let mut runs = Vec::new();
     let mut run: Option<Range<usize>> = None;
     let mut start = 0;
     for word in text.as_bytes().split(|byte| !is_in_word(byte)) {
         let end = start + word.len();
-        if word.iter().all(u8::is_ascii_punctuation) {
-            // Punctuation neither starts a run nor ends one.
+        if word.iter().all(u8::is_ascii_punctuation) || word == b"b" {
+            // Punctuation, and the prefix of a byte string, neither starts a run nor ends one.
         } else if is_number(word) || is_encoded(word) {
             run.get_or_insert(start..end).end = end;
         } else {
@@ -46,12 +54,16 @@ fn runs(text: &str) -> Vec<Range<usize>> {
     runs
 }
 
-/// Returns whether a word is like `17`, `0xFF`, the `x1f` of an escape, or the `M12` of an SVG path.
+/// Returns whether a word is like `17`, `1e-5`, `0xFF`, the `x1f` of an escape, or the `M12` of an SVG path. A code such
+/// as `E0042` is not a number.
 fn is_number(word: &[u8]) -> bool {
+    let (digits, letters) = (count(word, u8::is_ascii_digit), count(word, u8::is_ascii_alphabetic));
     match word {
         [b'0', b'x' | b'X', ..] => true,
         [b'x', high, low] => high.is_ascii_hexdigit() && low.is_ascii_hexdigit(),
-        _ => word.is_ascii() && count(word, u8::is_ascii_digit) >= count(word, u8::is_ascii_alphabetic),
+        [b'M' | b'L' | b'C' | b'm' | b'l' | b'c', rest @ ..] => (1..=3).contains(&rest.len()) && digits == rest.len(),
+        [b'0'..=b'9' | b'-' | b'+', ..] => word.is_ascii() && digits > 0 && letters <= 2,
+        _ => false,
     }
 }
 

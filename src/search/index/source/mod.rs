@@ -6,8 +6,11 @@ mod notebook;
 
 use std::{ops::Range, path::Path};
 
-pub use self::generated::{has_generated_name, looks_generated};
 use self::notebook::Notebook;
+pub use self::{
+    data::may_be_in_data,
+    generated::{has_generated_name, looks_generated},
+};
 use super::SkipReason;
 use crate::sys::text;
 
