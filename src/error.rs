@@ -157,6 +157,10 @@ impl Error {
     pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
         let hint = match cause.kind() {
             io::ErrorKind::NotFound => "check the path",
+            // On macOS, `EPERM` is how the privacy settings refuse, and `EACCES` how a file's mode does.
+            _ if cfg!(target_os = "macos") && cause.raw_os_error() == Some(libc::EPERM) => {
+                "move it out of Desktop, Documents, Downloads and external disks, or give chime Full Disk Access"
+            }
             io::ErrorKind::PermissionDenied => "check its owner and permissions",
             io::ErrorKind::StorageFull => "free some disk space and try again",
             _ => "check the path and the disk, then try again",

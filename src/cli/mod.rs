@@ -47,6 +47,7 @@ static CATALOG: Catalog = Catalog {
 };
 
 pub fn main() -> ExitCode {
+    crate::sys::open_files::raise_limit();
     let words: Vec<OsString> = std::env::args_os().collect();
     // chime starts copies of itself under other program names, for work that needs a process of its own.
     let exit_code = match words.as_slice() {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{shell::quote, task_control::TaskControl, text, words},
+    sys::{shell::quote, task_control::TaskControl, text, words, yaml::Node},
 };
 
 /// Returns every reason not to stop the VM and replace its disk. Callers check the host's free space themselves.
@@ -132,12 +132,12 @@ pub fn require_formatted_store(profile: &Profile) -> Result<()> {
 fn require_config_applied(profile: &Profile) -> Result<()> {
     let edited = profile.folder().join("colima.yaml");
     let applied = profile.instance_folder().join("colima.yaml");
-    let read = |path: &Path| Some((path.metadata().ok()?.modified().ok()?, std::fs::read(path).ok()?));
+    let read = |path: &Path| Some((path.metadata().ok()?.modified().ok()?, text::read(path).ok()??));
     let disk_gib = |path: &Path| top_level_value(path, "disk")?.parse::<u64>().ok();
     let problem = match (read(&edited), read(&applied)) {
         (None, Some(_)) => "cannot be read",
-        (Some((edited_at, edited_bytes)), Some((applied_at, applied_bytes)))
-            if edited_at > applied_at && edited_bytes != applied_bytes =>
+        (Some((edited_at, edited_text)), Some((applied_at, applied_text)))
+            if edited_at > applied_at && changes_settings(&edited_text, &applied_text) =>
         {
             "was changed since the VM started"
         }
@@ -149,6 +149,30 @@ fn require_config_applied(profile: &Profile) -> Result<()> {
         format!("{} {problem}, so a restart would change the VM", edited.display()),
         format!("restart it yourself first, or keep what is in force with `cp {} {}`", quote(&applied), quote(&edited)),
     ))
+}
+
+/// Returns whether a setting that is in force has another value in `edited`, or none. The disk's size is judged apart.
+///
+/// `colima start` rewrites the file from its own template even if the VM runs, so comments and new keys do not count.
+fn changes_settings(edited: &str, applied: &str) -> bool {
+    let (Ok(Some(edited)), Ok(Some(applied))) = (Node::parse(edited), Node::parse(applied)) else {
+        return edited != applied;
+    };
+    let mut settings = applied.entries().filter(|(key, _)| key.text() != Some("disk"));
+    settings.any(|(key, value)| !has_entry(&edited, key, value))
+}
+
+fn has_entry(mapping: &Node, key: &Node, value: &Node) -> bool {
+    key.text().and_then(|key| mapping.get(key)).is_some_and(|found| keeps_value(found, value))
+}
+
+/// Below the top level, a new key is a change too: it may be a variable or an option for Docker.
+fn keeps_value(edited: &Node, applied: &Node) -> bool {
+    edited.text() == applied.text()
+        && edited.items().len() == applied.items().len()
+        && edited.items().iter().zip(applied.items()).all(|(edited, applied)| keeps_value(edited, applied))
+        && edited.entries().count() == applied.entries().count()
+        && applied.entries().all(|(key, value)| has_entry(edited, key, value))
 }
 
 /// Reads the value of a top-level key from a YAML file, without its quotes or a trailing comment.

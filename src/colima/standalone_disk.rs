@@ -23,7 +23,11 @@ pub fn inspect(path: &Path) -> Result<Image> {
     }
     let message =
         format!("{} is not a qcow2 image, or a raw one with an ext4, XFS or btrfs file system", path.display());
-    Err(Error::new(Code::BadFile, message, "name the VM's disk file, such as `datadisk`, `diffdisk` or a .raw file"))
+    Err(Error::new(
+        Code::BadFile,
+        message,
+        "name the VM's disk file, such as `datadisk`, `disk`, `diffdisk` or a .raw file",
+    ))
 }
 
 /// Returns every reason not to replace the image. Callers check the host's free space themselves.

@@ -17,6 +17,7 @@ use crate::{
         cancel::Cancel,
         clock,
         http::{self, FailureKind, MAX_REDIRECTS},
+        open_files,
         words::display_as_json,
     },
 };
@@ -74,7 +75,7 @@ pub fn probe_all(
     let deadline = options.wait.map(|wait| Instant::now() + wait);
     let queue = Arc::new(Mutex::new(urls.iter().cloned().enumerate().collect::<Vec<_>>()));
     let (sender, receiver) = mpsc::channel();
-    for _ in 0..urls.len().min(MAX_PARALLEL_REQUESTS) {
+    for _ in 0..urls.len().min(open_files::pool_size(MAX_PARALLEL_REQUESTS, 3)) {
         let queue = Arc::clone(&queue);
         let sender = sender.clone();
         let cancel = cancel.clone();

@@ -87,3 +87,17 @@ fn credentials_are_sent_to_their_own_host_only_and_never_shown() {
     assert!(server.requests()[0].contains("Basic bWU6aHVudGVyMg=="));
     assert!(!other.requests()[0].contains("Basic"));
 }
+
+#[test]
+fn a_low_limit_on_open_files_is_raised_or_else_kept_to() {
+    let world = World::with_app("start");
+    let limit_after = |setting: &str| world.run_script("app", &format!("{setting}; chime exec -- sh -c 'ulimit -n'"));
+    assert!(limit_after("ulimit -n 900; ulimit -Sn 256").contains("900"));
+
+    let server = Server::start();
+    let row = |number| json!({"name": format!("site{number}"), "path": "app", "deployedUrl": server.url(&format!("/silent#{number}"))});
+    world.register((0..128).map(row).collect::<Value>());
+    let report = world.shell("ulimit -n 127; chime health --all --timeout 0.3 --json").report(1);
+    assert_eq!(report["projects"].as_array().unwrap().len(), 128);
+    assert!(!report.to_string().contains("open files"), "{report}");
+}

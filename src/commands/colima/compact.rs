@@ -62,7 +62,7 @@ impl Capability for Compact {
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Show the plan", "chime colima compact"),
         ("Carry out the plan", "chime colima compact --confirm"),
-        ("Shrink the disk of a stopped Lima VM", "chime colima compact --disk ~/.lima/default/diffdisk --confirm"),
+        ("Shrink the disk of a stopped Lima VM", "chime colima compact --disk ~/.lima/default/disk --confirm"),
     ];
     type Report = Report;
 

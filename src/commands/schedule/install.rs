@@ -1,5 +1,7 @@
 //! `chime schedule install`: installs the job that starts `chime run`, after checking that it would have a credential.
 
+use std::path::{Path, PathBuf};
+
 use serde::Deserialize;
 
 use super::job;
@@ -7,10 +9,11 @@ use crate::{
     capability::{Capability, Context, Effect, Page, Render, ToolPolicy},
     commands::scheduling::{InstalledJob, SchedulerArgs, TimingArgs},
     error::{Code, Error, Result},
+    project::Registry,
     sys::{
         clock::Time,
-        env,
-        schedule::{JobSlot, ScheduledJob},
+        env, paths,
+        schedule::{JobSlot, ScheduledJob, Scheduler},
     },
     unattended::tasks::History,
 };
@@ -48,12 +51,36 @@ impl Capability for Install {
             cx.events.warn(&format!("the job would fail today: {error}; {}", error.hint));
         }
 
+        if matches!(slot.scheduler, Scheduler::Launchd) {
+            warn_of_guarded_projects(slot.user_home, cx)?;
+        }
+
         let history = History::create(cx.settings)?;
         let interval_seconds = job.when.interval_seconds();
         let installed = InstalledJob::install(job, &slot)?;
         history.set_schedule(&slot.scheduler.to_string(), Some(interval_seconds), Time::now()?)?;
         Ok(installed)
     }
+}
+
+/// Names the projects that macOS's privacy settings keep from a launchd job. The dry run cannot show that, because it
+/// has the terminal's rights.
+fn warn_of_guarded_projects(home: &Path, cx: &Context) -> Result<()> {
+    let in_home = ["Desktop", "Documents", "Downloads", "Library/Mobile Documents", "Library/CloudStorage"];
+    let guarded: Vec<PathBuf> = in_home.iter().map(|name| home.join(name)).chain(["/Volumes".into()]).collect();
+    let registry = Registry::read(cx.settings)?;
+    let is_guarded = |path: &Path| guarded.iter().any(|folder| paths::canonical_or_same(path).starts_with(folder));
+    let projects = registry.projects.iter().filter(|project| is_guarded(&project.path));
+    let folders: Vec<String> = projects.map(|project| paths::to_text(&project.path)).collect();
+    if !folders.is_empty() {
+        let program = paths::canonical_or_same(&env::stable_executable()?);
+        cx.events.warn(&format!(
+            "macOS keeps a scheduled job out of {}; move each elsewhere, or give {} Full Disk Access after every upgrade",
+            folders.join(", "),
+            program.display()
+        ));
+    }
+    Ok(())
 }
 
 /// Runs `chime run --dry-run` with only the environment that the job will have, and returns any error that it reports.

@@ -67,6 +67,14 @@ impl TaskClones {
             }
         }
 
+        // Linux's sandbox says "Read-only file system". On Linux, these words are more likely about the code.
+        if cfg!(target_os = "macos")
+            && let Some(line) = run.tail.iter().find(|line| is_seatbelt_refusal(line))
+        {
+            let hint = "the sandbox lets a gate write only in the project and in $TMPDIR, and listen on no port";
+            return Err(startup_error("gate", gate, &describe_failure(line), hint.to_owned()));
+        }
+
         let lacks_program = matches!(run.exit_code, Some(126 | 127))
             || run.tail.iter().any(|line| is_environment_error(line))
             || self.gate_definition.entry_script.as_ref().is_some_and(|script| self.lacks_script(script, run));
@@ -164,6 +172,10 @@ fn is_environment_error(line: &str) -> bool {
     ENVIRONMENT_ERRORS.iter().any(|message| line.contains(message))
         && !line.ends_with("(ignored)")
         && !line.contains(", needed by ")
+}
+
+fn is_seatbelt_refusal(line: &str) -> bool {
+    line.to_ascii_lowercase().contains("operation not permitted") || words::split(line).any(|word| word == "eperm")
 }
 
 /// Builds the error for a command that cannot run in a clone. `noun` is "gate" or "setup command".

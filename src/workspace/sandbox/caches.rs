@@ -47,7 +47,10 @@ const CACHES: &[(&str, Option<&str>)] = &[
     ("COMPOSER_CACHE_DIR", None),
     ("COREPACK_HOME", None),
     ("DENO_DIR", None),
-    ("POETRY_CACHE_DIR", None),
+    ("POETRY_CACHE_DIR", if cfg!(target_os = "macos") { Some("Library/Caches/pypoetry") } else { None }),
+    ("CLANG_MODULE_CACHE_PATH", None),
+    ("GOLANGCI_LINT_CACHE", None),
+    ("YARN_CACHE_FOLDER", None),
     ("CCACHE_DIR", None),
     ("GOMODCACHE", None),
     ("GOCACHE", None),
@@ -129,7 +132,9 @@ impl Caches {
         for &(variable, default_path) in CACHES {
             let Some(user_cache) = locate_user_cache(variable, default_path, &folder, settings) else { continue };
             let is_under_overlay = caches.overlays.iter().any(|overlay| user_cache.starts_with(&overlay.lower));
-            if user_cache.starts_with(root) || is_under_overlay {
+            // Yarn 2 and later read this variable too, and their cache may be committed in the project.
+            let is_left_to_project = variable == "YARN_CACHE_FOLDER" && root.join(".yarnrc.yml").exists();
+            if user_cache.starts_with(root) || is_under_overlay || is_left_to_project {
                 continue;
             }
             let can_overlay = with_overlays
@@ -202,6 +207,12 @@ impl Caches {
             "CARGO_HOME" => link_cargo_home(user_cache, &private_cache),
             "GRADLE_USER_HOME" if user_cache.join("caches/modules-2").is_dir() => {
                 self.variables.push(("GRADLE_RO_DEP_CACHE".to_owned(), user_cache.join("caches").into()));
+            }
+            // Poetry keeps the project's venv in its cache, and would otherwise make an empty one.
+            "POETRY_CACHE_DIR"
+                if user_cache.join("virtualenvs").is_dir() && env::value("POETRY_VIRTUALENVS_PATH").is_none() =>
+            {
+                self.variables.push(("POETRY_VIRTUALENVS_PATH".to_owned(), user_cache.join("virtualenvs").into()));
             }
             // Only Maven's wrapper reads this variable, so Maven itself gets options.
             "MAVEN_USER_HOME" => {

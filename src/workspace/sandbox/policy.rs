@@ -30,6 +30,8 @@ pub struct Layout<'a> {
     /// Whether, on Linux, the home folder is a new one with each of the real one's visible entries mounted in it.
     pub rebuilds_home: bool,
     pub scratch: &'a Path,
+    /// On macOS, the folder among the user's caches that has the scratch folder's name.
+    pub scratch_cache: Option<PathBuf>,
     pub caches: &'a Caches,
     /// The protected paths inside the project.
     pub read_only: &'a [PathBuf],

@@ -15,7 +15,10 @@ use url::{Host, Position, Url};
 
 use crate::{
     config::HostGrant,
-    sys::http::{self, address::AddressKind},
+    sys::{
+        http::{self, address::AddressKind},
+        open_files,
+    },
 };
 
 const MAX_CONNECTIONS: usize = 256;
@@ -65,7 +68,7 @@ fn accept_until_stopped(listener: &TcpListener, stop_reader: &io::PipeReader, pr
         }
         // Each open connection holds one reference to the proxy, so the reference count limits them.
         if let Ok((client, _)) = listener.accept()
-            && Arc::strong_count(proxy) <= MAX_CONNECTIONS
+            && Arc::strong_count(proxy) <= open_files::pool_size(MAX_CONNECTIONS, 2)
         {
             let proxy = Arc::clone(proxy);
             // If no thread can be started, the connection just closes.

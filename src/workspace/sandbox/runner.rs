@@ -212,6 +212,7 @@ impl Sandbox {
             home,
             rebuilds_home: rebuilds_home(job, policy, home),
             scratch: &scratch,
+            scratch_cache: self.scratch.lock().as_ref().and_then(Scratch::cache_path).map(Path::to_owned),
             caches: &caches,
             read_only,
             readable: [&policy.readable[..], &self.shared_files.lock()].concat(),

@@ -30,8 +30,19 @@ const BASE_RULES: &str = r#"(version 1)
 (allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (literal "/dev/dtracehelper") (subpath "/dev/fd"))
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.system.logger")
   (global-name "com.apple.system.notification_center") (global-name "com.apple.bsd.dirhelper")
-  (global-name "com.apple.trustd.agent"))
+  (global-name "com.apple.system.opendirectoryd.membership") (global-name "com.apple.SystemConfiguration.configd"))
 "#;
+/// Rules that let a command use the terminals that it opens, which carry this extension, and none of the user's.
+const TERMINAL_RULES: &str = r#"(allow file-read* file-write* file-ioctl (literal "/dev/ptmx"))
+(deny file-read-data (regex #"^/dev/ttys[0-9]+$"))
+(allow file-read-data file-write* file-ioctl (require-all (regex #"^/dev/ttys[0-9]+$") (extension "com.apple.sandbox.pty")))
+"#;
+/// Rules for Apple's bash, which ignores `TMPDIR` and writes a here document in this folder if it seems writable.
+const HERE_DOCUMENT_RULES: &str = r#"(allow file-write-data (literal "/private/var/tmp"))
+(allow file-write* (regex #"^/private/var/tmp/sh-thd[^/]*$"))
+"#;
+/// A rule for the service that checks certificates. It can reach the network, so it needs a granted host.
+const CERTIFICATE_RULE: &str = "(allow mach-lookup (global-name \"com.apple.trustd.agent\"))\n";
 /// A rule against `F_MAKECOMPRESSED` and `F_TRANSFEREXTENTS`, which can change a file through a read-only descriptor
 /// despite `deny default`.
 const DENIED_FCNTL: &str = "(deny system-fcntl (fcntl-command 80 110))\n";
@@ -47,6 +58,12 @@ impl Profile {
     fn add_rule(&mut self, rule: &str, path: &Path) {
         let parameter = self.add_parameter(path);
         let _ = writeln!(self.rules, "({rule} (subpath {parameter}))");
+    }
+
+    /// Allows reading the names in a folder, and none of its files.
+    fn allow_listing(&mut self, folder: &Path) {
+        let parameter = self.add_parameter(folder);
+        let _ = writeln!(self.rules, "(allow file-read-data (literal {parameter}))");
     }
 
     /// Forbids removing or renaming a folder. A granted file can still be replaced by a rename.
@@ -68,12 +85,16 @@ impl Profile {
 fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
     let policy = layout.policy;
     let root = &policy.path_policy.root;
-    let private_folders = [layout.scratch, &layout.caches.redirected_folder];
-    let mut profile = Profile {
-        rules: format!("{BASE_RULES}(allow network-outbound (remote ip \"localhost:{proxy_port}\"))\n"),
-        parameters: Vec::new(),
-    };
+    let private_folders =
+        [Some(layout.scratch), layout.scratch_cache.as_deref(), Some(&layout.caches.redirected_folder)];
+    let private_folders = private_folders.into_iter().flatten();
+    let mut profile =
+        Profile { rules: [BASE_RULES, TERMINAL_RULES, HERE_DOCUMENT_RULES].concat(), parameters: Vec::new() };
 
+    let _ = writeln!(profile.rules, "(allow network-outbound (remote ip \"localhost:{proxy_port}\"))");
+    if !policy.hosts.is_empty() {
+        profile.rules += CERTIFICATE_RULE;
+    }
     for port in &layout.open_ports {
         let _ = writeln!(profile.rules, "(allow network-bind network-inbound (local ip \"localhost:{port}\"))");
         let _ = writeln!(profile.rules, "(allow network-outbound (remote ip \"localhost:{port}\"))");
@@ -82,8 +103,14 @@ fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
     // A hidden folder that holds the project is denied first, so that the project's own rules override the denial.
     let (hidden_ancestors, other_hidden): (Vec<_>, Vec<_>) =
         policy.path_policy.hidden.iter().partition(|hidden| root.starts_with(hidden));
-    for path in hidden_ancestors {
+    for path in &hidden_ancestors {
         profile.add_rule("deny file-read-data", path);
+    }
+    // Bun and esbuild open every folder above the current one.
+    for folder in
+        root.ancestors().skip(1).filter(|folder| hidden_ancestors.iter().any(|hidden| folder.starts_with(hidden)))
+    {
+        profile.allow_listing(folder);
     }
     for path in &policy.writable {
         profile.add_rule("allow file-write*", path);
@@ -99,7 +126,7 @@ fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
     for path in layout.readable.iter().chain(layout.settings_copies.iter().map(|settings| &settings.copy)) {
         profile.add_rule("allow file-read-data", path);
     }
-    for path in private_folders {
+    for path in private_folders.clone() {
         profile.add_rule("allow file-read-data file-write*", path);
     }
 
@@ -111,6 +138,19 @@ fn arguments(layout: &Layout, proxy_port: u16) -> Vec<OsString> {
     }
     profile.rules += DENIED_FCNTL;
     profile.parameters.into_iter().chain(["-p".into(), profile.rules.into(), "--".into()]).collect()
+}
+
+/// Returns the variables that make a command's tools keep their temporary files in the scratch folder.
+fn scratch_variables(layout: &Layout) -> Vec<(&'static str, OsString)> {
+    let mut variables = vec![
+        ("TMPDIR", layout.scratch.into()),
+        ("TMPPREFIX", layout.scratch.join("zsh").into()),
+        ("xcrun_db", layout.scratch.join("xcrun_db").into()),
+    ];
+    // The system appends this name to the user's own folders for temporary files and caches.
+    let suffix = layout.scratch_cache.as_deref().and_then(Path::file_name);
+    variables.extend(suffix.map(|name| ("DIRHELPER_USER_DIR_SUFFIX", name.into())));
+    variables
 }
 
 pub fn run(job: &ShellCommand, layout: &Layout, control: TaskControl) -> Result<SandboxOutcome> {
@@ -133,8 +173,10 @@ pub fn run(job: &ShellCommand, layout: &Layout, control: TaskControl) -> Result<
         }
     }
 
-    let mut process =
-        job.process(PROGRAM, control).without_env(&environment::withheld_names()).env("TMPDIR", layout.scratch);
+    let mut process = job.process(PROGRAM, control).without_env(&environment::withheld_names());
+    for (name, value) in scratch_variables(layout) {
+        process = process.env(name, value);
+    }
     for (name, value) in &layout.variables {
         process = process.env(name, value);
     }
@@ -160,72 +202,4 @@ pub fn run(job: &ShellCommand, layout: &Layout, control: TaskControl) -> Result<
 }
 
 #[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use super::*;
-    use crate::{
-        config::PathPolicy,
-        workspace::sandbox::{SandboxPolicy, caches::Caches},
-    };
-
-    #[test]
-    fn every_granted_folder_is_pinned_after_the_last_allow() {
-        let temp = tempfile::tempdir().unwrap();
-        let home = temp.path();
-        let nested_git = home.join("app/lib/inner/.git");
-        let hidden = home.join("home/.config/gh");
-        fs::create_dir_all(&nested_git).unwrap();
-        fs::create_dir_all(&hidden).unwrap();
-
-        let path_policy = PathPolicy {
-            root: home.join("app"),
-            git_folders: Vec::new(),
-            linked_extensions: Vec::new(),
-            hidden_folded: vec![crate::sys::names::fold_case(&hidden)],
-            hidden: vec![hidden],
-            shared_folders: None,
-        };
-        let writable = vec![home.join("home")];
-        let policy = &SandboxPolicy {
-            path_policy: &path_policy,
-            may_write_project: true,
-            hosts: Vec::new(),
-            writable,
-            readable: Vec::new(),
-        };
-        let caches = &Caches::empty(home, None);
-        let scratch = &home.join("scratch");
-        let layout = Layout {
-            policy,
-            home,
-            rebuilds_home: false,
-            scratch,
-            caches,
-            read_only: &[nested_git],
-            readable: Vec::new(),
-            settings_copies: Vec::new(),
-            network: None,
-            open_ports: Vec::new(),
-            variables: Vec::new(),
-        };
-
-        let arguments: Vec<String> =
-            arguments(&layout, 1).into_iter().map(|argument| argument.into_string().unwrap()).collect();
-        let rules = &arguments[arguments.len() - 2];
-        let after_allows = &rules[rules.rfind("(allow").unwrap()..];
-        let is_pinned =
-            |name: &str| after_allows.contains(&format!("file-write-unlink (require-all (literal (param \"{name}\"))"));
-        let pinned: Vec<&Path> = arguments
-            .iter()
-            .filter_map(|argument| argument.strip_prefix("-D")?.split_once('='))
-            .filter(|(name, _)| is_pinned(name))
-            .map(|(_, path)| Path::new(path).strip_prefix(home).unwrap())
-            .collect();
-        assert_eq!(
-            pinned,
-            ["home", "app", "scratch", "moved", "app/lib", "app/lib/inner", "home/.config"].map(Path::new)
-        );
-        assert!(after_allows.contains("(deny system-fcntl (fcntl-command 80 110))"));
-    }
-}
+mod tests;

@@ -23,6 +23,7 @@ fn each_blocker_is_reported_and_the_vm_keeps_running() {
         ("rm .colima/_store/colima.json", "store-unformatted", "may format", restore_store),
         (": > .colima/_store/colima.json", "store-unformatted", "may format", restore_store),
         ("sed -i s/true/false/ .colima/_store/colima.json", "store-unformatted", "may format", restore_store),
+        ("sed -i 's/cpu: 2/cpu: 4/' .colima/default/colima.yaml", "config-changed", "was changed", restore_yaml),
         (r"printf 'disk: 200 # more\r\n' > .colima/default/colima.yaml", "config-changed", "was changed", restore_yaml),
         (
             "sed -i s/100/200/ .colima/default/colima.yaml; touch .colima/_lima/colima/colima.yaml",
@@ -49,6 +50,10 @@ fn each_blocker_is_reported_and_the_vm_keeps_running() {
         assert!(expect_error(&colima.compact(3), code).contains(cause), "{setup}");
         colima.script(undo);
     }
+    // A needless `colima start` rewrites the file like this, and changes nothing.
+    colima
+        .script(r#"printf '# New\nruntime: "docker"\ncpu: 2\ndisk: 60\nnewer: true\n' > .colima/default/colima.yaml"#);
+    assert!(column(&colima.json("colima compact", 5)["blockers"], "code").is_empty());
     assert!(!colima.was_called("stop"));
     assert!(!colima.was_called("ssh -- sudo dd"));
     assert_eq!(colima.inode(), inode);

@@ -170,6 +170,7 @@ fn a_board_that_cannot_be_written_loses_no_proposal() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn without_a_sandbox_nothing_is_spent() {
     let fake = project("start");
     fake.write("bin/bwrap", "#!/bin/sh\necho no namespaces >&2; exit 1\n");

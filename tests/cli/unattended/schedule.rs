@@ -37,3 +37,18 @@ fn the_scheduled_job_needs_a_stored_credential_and_inherits_spending_caps_but_no
     fake.shell(later).report(0);
     assert!(fake.received().is_empty());
 }
+
+#[test]
+fn a_launchd_job_is_installed_with_a_warning_of_the_projects_that_macos_guards() {
+    let fake = Fake::with_script([]);
+    fake.run_script(
+        ".",
+        "put bin/launchctl '#!/bin/sh'; chmod +x bin/launchctl; git init -q Documents/a; git init -q b",
+    );
+    fake.register(serde_json::json!([{"name": "a", "path": "Documents/a"}, {"name": "b", "path": "b"}]));
+    let run = fake.chime("schedule install --scheduler launchd");
+    assert_eq!(run.code, 0, "{}", run.snapshot());
+    let warning = run.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(warning.contains("/Documents/a; move each elsewhere"), "{warning}");
+    assert!(!warning.contains("/b,"), "{warning}");
+}
