@@ -126,14 +126,14 @@ test("a refresh keeps a half-typed comment and the scroll position, and tells wh
   const topBefore = await top();
   chime("tasks", "add", "Added elsewhere", "--research");
   await page.waitForTimeout(600);
-  await page.clock.fastForward(20_000);
+  await page.clock.fastForward(35_000);
   await page.getByText("Added elsewhere").waitFor();
   await page.keyboard.type("ught");
   assert.deepEqual([await comment.inputValue(), await top()], ["Half a thought", topBefore]);
 
   server.kill();
   await once(server, "exit");
-  await page.clock.fastForward(20_000);
+  await page.clock.fastForward(35_000);
   await page.getByText("chime does not answer").waitFor();
 });
 

@@ -2,7 +2,7 @@
 
 import { notify } from "./send.js";
 
-const INTERVAL_MS = 15_000;
+const INTERVAL_MS = 30_000;
 const PENDING_INTERVAL_MS = 1000;
 const UNREACHABLE = "chime does not answer, so these figures may be old. Start it again with “chime dashboard”.";
 
