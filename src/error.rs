@@ -11,6 +11,10 @@ use unicode_normalization::UnicodeNormalization;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// What to do if macOS's privacy settings keep chime from a folder.
+pub const PRIVACY_HINT: &str =
+    "move it out of Desktop, Documents, Downloads and external disks, or give chime Full Disk Access";
+
 /// The kind of failure. Scripts may match on these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -158,9 +162,7 @@ impl Error {
         let hint = match cause.kind() {
             io::ErrorKind::NotFound => "check the path",
             // On macOS, `EPERM` is how the privacy settings refuse, and `EACCES` how a file's mode does.
-            _ if cfg!(target_os = "macos") && cause.raw_os_error() == Some(libc::EPERM) => {
-                "move it out of Desktop, Documents, Downloads and external disks, or give chime Full Disk Access"
-            }
+            _ if cfg!(target_os = "macos") && cause.raw_os_error() == Some(libc::EPERM) => PRIVACY_HINT,
             io::ErrorKind::PermissionDenied => "check its owner and permissions",
             io::ErrorKind::StorageFull => "free some disk space and try again",
             _ => "check the path and the disk, then try again",

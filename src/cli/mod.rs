@@ -36,7 +36,7 @@ use crate::{
     error::{Code, Result},
     llm::Backend,
     search::web::convert,
-    sys::{cancel::Cancel, env, port_relay, sandbox_init},
+    sys::{cancel::Cancel, env, port_relay, probe_helper, sandbox_init},
 };
 
 static CATALOG: Catalog = Catalog {
@@ -54,6 +54,9 @@ pub fn main() -> ExitCode {
         [program, command @ ..] if program == sandbox_init::PROGRAM_PATH => sandbox_init::exec_command(command),
         [program, port] if program == port_relay::PROCESS_NAME => port_relay::main(port),
         [program, ..] if program == convert::PROCESS_NAME => converter::main(),
+        [program, action @ ..] if Path::new(program).ends_with(probe_helper::PROCESS_NAME) => {
+            probe_helper::main(action)
+        }
         [program, id] if program == commands::JOB_PROGRAM => run_background_job(id),
         [program] if terminal::is_all_terminal() => run_without_arguments(program),
         _ => run_command_line(&words),

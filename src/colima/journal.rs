@@ -109,10 +109,18 @@ impl Journals {
 
     /// Returns the journals of the `--disk` runs that were interrupted.
     pub fn pending_standalone_disks(&self) -> Result<Vec<JournalFile>> {
-        let names = paths::sorted_children(&self.folder)?.into_iter().map(|file| paths::file_name(&file));
-        let mut names: Vec<String> = names.filter(|name| name.starts_with(STANDALONE_DISK_PREFIX)).collect();
-        names.sort();
-        let stems = names.iter().filter_map(|name| name.strip_suffix(".json"));
+        self.pending(STANDALONE_DISK_PREFIX)
+    }
+
+    /// Returns whether any run was interrupted, on a profile's disk or on another.
+    pub fn any_needs_recovery(&self) -> Result<bool> {
+        Ok(!self.pending("")?.is_empty())
+    }
+
+    fn pending(&self, prefix: &str) -> Result<Vec<JournalFile>> {
+        let names: Vec<String> =
+            paths::sorted_children(&self.folder)?.iter().map(|file| paths::file_name(file)).collect();
+        let stems = names.iter().filter(|name| name.starts_with(prefix)).filter_map(|name| name.strip_suffix(".json"));
         Ok(stems.map(|stem| self.file(stem)).filter(JournalFile::needs_recovery).collect())
     }
 

@@ -1,6 +1,9 @@
 //! `chime dashboard`: serves the dashboard, or exports it.
 
-use std::path::PathBuf;
+use std::{
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    path::PathBuf,
+};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -9,17 +12,25 @@ use crate::{
     capability::{Capability, Context, Effect, Outcome, Page, Render, ToolPolicy},
     dashboard::{self, Options},
     error::{Code, Result},
-    sys::{paths, store},
+    sys::{http::server, paths, store},
 };
 
 /// Serve a page on this machine that shows whether all is well, what was done, and what awaits you
 ///
-/// It listens on loopback only, and its address has a fresh token. Ctrl-C stops it.
+/// By default it listens on loopback only. Its address has a fresh token. Ctrl-C stops it.
 #[derive(clap::Args)]
 pub struct Dashboard {
     /// The port; 0 takes any free one
     #[arg(long, default_value_t = 0)]
     port: u16,
+
+    /// The IP address to listen on, such as 0.0.0.0 in a container
+    #[arg(long, value_name = "IP", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    address: IpAddr,
+
+    /// Allow an address other than loopback, although chime has no TLS to protect the token
+    #[arg(long)]
+    without_tls: bool,
 
     /// Do not open the browser
     #[arg(long)]
@@ -30,7 +41,7 @@ pub struct Dashboard {
     read_only: bool,
 
     /// Write one self-contained page with no actions and no token, and serve nothing
-    #[arg(long, value_name = "FILE", conflicts_with = "port", value_hint = clap::ValueHint::FilePath)]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["port", "address"], value_hint = clap::ValueHint::FilePath)]
     export: Option<PathBuf>,
 }
 
@@ -58,7 +69,11 @@ impl Capability for Dashboard {
             store::write_public(&path, dashboard::export(cx)?.as_bytes())?;
             return Ok(Report { url: None, file: Some(paths::to_text(&path)) });
         }
-        let options = Options { port: self.port, is_read_only: self.read_only, opens_browser: !self.no_open };
+        let address = SocketAddr::new(self.address, self.port);
+        if !self.without_tls {
+            server::require_loopback(self.address)?;
+        }
+        let options = Options { address, is_read_only: self.read_only, opens_browser: !self.no_open };
         let announce =
             |url| cx.prompt.show_outcome_as_json_line(&Outcome::of(Ok(Report { url: Some(url), file: None })));
         match dashboard::serve(&options, announce, cx) {

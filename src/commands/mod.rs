@@ -46,6 +46,7 @@ mod review;
 mod schedule;
 mod scheduling;
 mod schema;
+mod self_test;
 mod sessions;
 pub mod setup;
 mod skills;
@@ -257,6 +258,7 @@ pub const ALL: &[CommandSpec] = &[
     CommandSpec::of::<peers::report::Report>(Exchange),
     CommandSpec::of::<peers::answer::Answer>(Exchange),
     CommandSpec::of::<setup::Setup>(Setup),
+    CommandSpec::of::<self_test::SelfTest>(Setup),
     CommandSpec::of::<config::list::List>(Setup),
     CommandSpec::of::<config::get::Get>(Setup),
     CommandSpec::of::<config::set::Set>(Setup),

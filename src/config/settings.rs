@@ -66,6 +66,11 @@ impl Settings {
         }
     }
 
+    /// Returns the settings of a user whose home folder is `home`, and who has not moved chime's folder.
+    pub fn in_home(&self, home: &Path) -> Self {
+        Self { home: Some(home.to_owned()), chime_home: Some(home.join(".chime")), ..self.reloaded() }
+    }
+
     /// Returns a copy in which `setting` has this value, and saves nothing.
     pub fn previewing(&self, setting: &SettingSpec, value: &str) -> Self {
         Self { preview: Some((setting.key, value.to_owned())), ..self.reloaded() }

@@ -16,6 +16,7 @@ mod templates;
 mod widgets;
 
 pub use self::{
+    layout::Layout,
     pages::export,
     server::{Options, serve},
 };

@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    net::{Ipv4Addr, TcpListener},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener},
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
     time::Duration,
@@ -43,7 +43,7 @@ const HEADERS: [(&str, &str); 4] = [
 ];
 
 pub struct Options {
-    pub port: u16,
+    pub address: SocketAddr,
     pub is_read_only: bool,
     pub opens_browser: bool,
 }
@@ -63,11 +63,11 @@ struct Dashboard<'scope, 'env> {
 /// Serves until it is interrupted. `announce` gets the address with its token, once the server listens.
 pub fn serve(options: &Options, announce: impl FnOnce(String), cx: &Context) -> Result<()> {
     let to_error = |cause: io::Error| {
-        let message = format!("cannot listen on port {}: {cause}", options.port);
-        Error::new(Code::Io, message, "choose another with --port; 0 takes a free one").with_source(cause)
+        let message = format!("cannot listen on {}: {cause}", options.address);
+        Error::new(Code::Io, message, "choose another --port or --address; port 0 takes a free one").with_source(cause)
     };
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).map_err(to_error)?;
-    let address = listener.local_addr().map_err(to_error)?;
+    let listener = TcpListener::bind(options.address).map_err(to_error)?;
+    let address = for_browser(listener.local_addr().map_err(to_error)?);
     let (token, launch_token) = (random::token()?, random::token()?);
     announce(format!("http://{address}/?token={token}"));
     if options.opens_browser
@@ -92,12 +92,21 @@ pub fn serve(options: &Options, announce: impl FnOnce(String), cx: &Context) -> 
             launch_token: BearerToken::new(&launch_token),
             is_launched: AtomicBool::new(!options.opens_browser),
         };
-        let access = AccessPolicy { token: None, host_names: Vec::new(), listen_address: address.ip() };
+        let access = AccessPolicy { token: None, host_names: Vec::new(), listen_address: options.address.ip() };
         let ending = server::run(&listener, &access, &dashboard, cx.cancel);
         // The threads that are left watch this, also if the server has failed.
         cx.cancel.request();
         ending
     })
+}
+
+/// Returns an address at which a browser on this machine reaches the server. Browsers refuse `0.0.0.0`.
+fn for_browser(mut address: SocketAddr) -> SocketAddr {
+    if address.ip().is_unspecified() {
+        let loopback: IpAddr = if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() };
+        address.set_ip(loopback);
+    }
+    address
 }
 
 /// Notices the patches that were applied by hand, which takes too long for each request, and records the day's scores.
@@ -134,6 +143,10 @@ fn with_headers(response: Response) -> Response {
 impl Dashboard<'_, '_> {
     fn answer(&self, head: &Head, exchange: &mut Exchange) -> Result<Response, Rejection> {
         let Self { cookie_name, cookie_value, .. } = self;
+        // A container's health check has no token, and learns only that the server answers.
+        if head.method == "GET" && head.path == "/health" {
+            return Ok(Response::new(StatusCode::OK, "text/plain; charset=utf-8", "ok\n"));
+        }
         if head.method == "GET" && head.query("token").is_some_and(|given| self.use_token(&given)) {
             let preset = Preset::ALL.into_iter().find(|preset| head.path == format!("/{preset}"));
             let cookie = format!("{cookie_name}={cookie_value}; Path=/; HttpOnly; SameSite=Strict");

@@ -2,7 +2,7 @@
 
 use std::{fs::File, os::unix::fs::OpenOptionsExt, path::Path, time::Duration};
 
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 use super::store;
 use crate::error::{Code, Error, Result};
@@ -52,6 +52,26 @@ fn migrate(database: &mut Connection, migrations: &[&str]) -> rusqlite::Result<u
 
 fn user_version(database: &Connection) -> rusqlite::Result<usize> {
     database.pragma_query_value(None, "user_version", |row| row.get::<_, u16>(0)).map(usize::from)
+}
+
+/// Has SQLite look for damage in a file, without changing it.
+pub fn check(path: &Path) -> Result<()> {
+    let quick_check = || {
+        let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        database.busy_timeout(LOCK_TIMEOUT)?;
+        database.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))
+    };
+    match quick_check() {
+        Ok(answer) if answer == "ok" => Ok(()),
+        Err(cause) if !is_corruption(&cause) => {
+            let message = format!("cannot read {}: {cause}", path.display());
+            Err(Error::new(Code::Io, message, "check the disk and the file's permissions"))
+        }
+        _ => {
+            let hint = "restore that file from a backup, or move it aside to start it afresh";
+            Err(Error::new(Code::BadFile, format!("{} is damaged", path.display()), hint))
+        }
+    }
 }
 
 /// Returns whether an error means that the file is corrupt or is not a database.

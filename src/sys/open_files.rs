@@ -16,8 +16,13 @@ pub fn raise_limit() {
     }
 }
 
+/// Returns the most files that chime may have open, if there is a limit.
+pub fn limit() -> Option<u64> {
+    getrlimit(Resource::Nofile).current
+}
+
 /// Returns the size of a pool of at most `wanted` connections, each of which may keep `files_each` files open.
 pub fn pool_size(wanted: usize, files_each: u64) -> usize {
-    let limit = getrlimit(Resource::Nofile).current.unwrap_or(WANTED).min(WANTED);
+    let limit = limit().unwrap_or(WANTED).min(WANTED);
     wanted.min((limit.saturating_sub(RESERVED) / files_each).max(1) as usize)
 }

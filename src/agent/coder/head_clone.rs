@@ -16,7 +16,7 @@ use crate::{
         paths, process, random,
         store::{self, LockedFile},
     },
-    workspace::snapshot::{self, ProjectCopy},
+    workspace::snapshot::{self, ProjectCopy, Sharing},
 };
 
 /// The name of the clone's package caches. A build of HEAD in the session's own could be taken for a current one.
@@ -52,7 +52,7 @@ impl HeadClone {
         let mut folders = isolated::untracked(original, cx.cancel)?.folders;
         folders.retain(|folder| snapshot::is_dependency_folder_name(folder));
         for folder in &folders {
-            copy.prepare_shared_folder(folder, original);
+            copy.prepare_shared_folder(folder, original, Sharing::NATIVE);
         }
 
         let shared_folders = Some(SharedFolders { project: original.clone(), folders });

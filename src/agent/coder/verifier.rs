@@ -243,7 +243,9 @@ impl Verifier {
         };
         match tests.result {
             TestsResult::Passed | TestsResult::Failed => cx.events.inform(&tests.summary),
-            TestsResult::AlreadyFailing | TestsResult::NotRun => cx.events.warn(&tests.summary),
+            TestsResult::AlreadyFailing | TestsResult::NotRun | TestsResult::Unverified => {
+                cx.events.warn(&tests.summary)
+            }
         }
         let repair_request = (tests.result == TestsResult::Failed)
             .then(|| repair_request(&format!("tests. {}", tests.summary), &tests.tail));

@@ -15,7 +15,13 @@ use crate::{
     error::{Code, Error, Result},
     exchange::handoff::AgentName,
     mcp::server::{self, Server, Token, ToolFilter},
-    sys::{clock, http::server::AccessPolicy, paths, process::MCP_TOKEN_VARIABLE, words::count},
+    sys::{
+        clock,
+        http::server::{AccessPolicy, require_loopback},
+        paths,
+        process::MCP_TOKEN_VARIABLE,
+        words::count,
+    },
 };
 
 /// Offer chime's commands as tools to an MCP client, on stdin and stdout or over HTTP
@@ -156,15 +162,7 @@ impl Serve {
             let message = format!("--no-auth is for loopback only, and {address} is not");
             return Err(Error::new(Code::Usage, message, "leave it out"));
         }
-        if !self.without_tls {
-            let message = format!(
-                "{address} is not loopback, and chime has no TLS: the token and all reports would travel in clear"
-            );
-            let hint =
-                "serve 127.0.0.1 behind an SSH tunnel or a TLS proxy; on a network that encrypts, add --without-tls";
-            return Err(Error::new(Code::Usage, message, hint));
-        }
-        Ok(())
+        if self.without_tls { Ok(()) } else { require_loopback(address.ip()) }
     }
 }
 

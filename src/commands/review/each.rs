@@ -62,8 +62,9 @@ impl Capability for Each {
                 continue;
             }
             cx.prompt.show_on_stderr(&|page| page.line(format!("── {number} of {} ──", report.items.len()).faint()));
-            cx.prompt
-                .show_outcome(&Outcome::of(Show { id: item.id.clone() }.run(cx).map(show::Report::without_next_step)));
+            cx.prompt.show_outcome(&Outcome::of(
+                Show { id: item.id.clone(), diff: false }.run(cx).map(show::Report::without_next_step),
+            ));
             let goes_on = decide(item, cx);
             cx.prompt.show_on_stderr(&|page| page.line(""));
             cx.cancel.check()?;

@@ -82,6 +82,7 @@ pub fn tests_label(result: TestsResult) -> Line {
         TestsResult::AlreadyFailing => "tests failed before".warn(),
         TestsResult::Failed => "tests fail".bad(),
         TestsResult::NotRun => NO_TESTS.warn(),
+        TestsResult::Unverified => "not verified".warn(),
     }
 }
 

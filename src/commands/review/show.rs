@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{
     capability::{Capability, Context, Effect, Line, Page, Render, Styled, ToolPolicy},
     commands::mutations::QueuedMutation,
-    error::{Error, Result},
+    error::{Code, Error, Result},
     fleet::checks::GateOutcome,
     llm::spend::Usd,
     sys::{text::escape_invisible, words::first_line},
@@ -27,6 +27,10 @@ const LABEL_WIDTH: usize = 10;
 pub struct Show {
     /// The id of the item, or that of a patch's task, proposal or entry
     pub(super) id: String,
+
+    /// Print only the patch, for `git apply`
+    #[arg(long)]
+    pub(super) diff: bool,
 }
 
 /// An item. The fields that its kind does not have are null or empty.
@@ -59,14 +63,18 @@ pub struct Report {
     mutation: Option<QueuedMutation>,
     #[serde(skip)]
     has_next_step: bool,
+    #[serde(skip)]
+    shows_only_diff: bool,
 }
 
 impl Capability for Show {
     const NAME: &'static str = "review show";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("Read a patch before you apply it", "chime review show P1")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("Read a patch before you apply it", "chime review show P1"),
+        ("Save the patch, to apply it elsewhere", "chime review show P1 --diff"),
+    ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
@@ -75,6 +83,10 @@ impl Capability for Show {
         let result = item.record.as_ref().map(|(_, result)| result);
         let patch =
             result.filter(|_| item.kind == ItemKind::Patch).map(|result| SealedPatch::open(result, cx)).transpose()?;
+        if self.diff && patch.is_none() {
+            let message = format!("{} is not a patch, so it has no diff", item.id);
+            return Err(Error::new(Code::Usage, message, "leave out --diff"));
+        }
         let mutation_id = item.id.parse().ok().filter(|_| item.kind == ItemKind::Mutation);
         Ok(Report {
             text: result.map(|result| result.draft.text.clone()),
@@ -98,6 +110,7 @@ impl Capability for Show {
                 .map(|id| history.mutation(id).map(|mutation| QueuedMutation::new(id, mutation)))
                 .transpose()?,
             has_next_step: true,
+            shows_only_diff: self.diff,
             item,
         })
     }
@@ -170,6 +183,9 @@ fn label(text: &str) -> Line {
 
 impl Render for Report {
     fn text(&self, page: &mut Page) {
+        if self.shows_only_diff {
+            return page.untrusted_text(self.diff.as_deref().unwrap_or_default());
+        }
         if let Some(mutation) = &self.mutation {
             return mutation.text(page);
         }

@@ -52,7 +52,7 @@ impl Capability for Install {
         }
 
         if matches!(slot.scheduler, Scheduler::Launchd) {
-            warn_of_guarded_projects(slot.user_home, cx)?;
+            warn_of_guarded_projects(cx)?;
         }
 
         let history = History::create(cx.settings)?;
@@ -63,15 +63,20 @@ impl Capability for Install {
     }
 }
 
-/// Names the projects that macOS's privacy settings keep from a launchd job. The dry run cannot show that, because it
-/// has the terminal's rights.
-fn warn_of_guarded_projects(home: &Path, cx: &Context) -> Result<()> {
+/// Returns the folders of the registered projects that macOS's privacy settings keep from a launchd job.
+pub fn guarded_projects(cx: &Context) -> Result<Vec<String>> {
+    let home = cx.settings.home()?;
     let in_home = ["Desktop", "Documents", "Downloads", "Library/Mobile Documents", "Library/CloudStorage"];
     let guarded: Vec<PathBuf> = in_home.iter().map(|name| home.join(name)).chain(["/Volumes".into()]).collect();
     let registry = Registry::read(cx.settings)?;
     let is_guarded = |path: &Path| guarded.iter().any(|folder| paths::canonical_or_same(path).starts_with(folder));
     let projects = registry.projects.iter().filter(|project| is_guarded(&project.path));
-    let folders: Vec<String> = projects.map(|project| paths::to_text(&project.path)).collect();
+    Ok(projects.map(|project| paths::to_text(&project.path)).collect())
+}
+
+/// Warns of the guarded projects. The dry run cannot show them, because it has the terminal's rights.
+fn warn_of_guarded_projects(cx: &Context) -> Result<()> {
+    let folders = guarded_projects(cx)?;
     if !folders.is_empty() {
         let program = paths::canonical_or_same(&env::stable_executable()?);
         cx.events.warn(&format!(

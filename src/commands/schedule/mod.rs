@@ -2,6 +2,6 @@
 //! and `remove`.
 
 pub mod install;
-mod job;
+pub mod job;
 pub mod remove;
 pub mod show;

@@ -42,6 +42,10 @@ pub struct Briefing {
     /// Show results since this time: a duration such as 7d, a date, or a time
     #[arg(long, value_name = "TIME", default_value = "24h")]
     since: String,
+
+    /// Report only this signal, and judge the health by it; repeatable
+    #[arg(long, value_name = "NAME")]
+    signal: Vec<signals::Name>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -104,7 +108,10 @@ impl Capability for Briefing {
     const NAME: &'static str = "briefing";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const EXAMPLES: &'static [(&'static str, &'static str)] = &[("See what happened overnight", "chime briefing")];
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[
+        ("See what happened overnight", "chime briefing"),
+        ("Let a monitor check that cycles still run", "chime briefing --signal heartbeat"),
+    ];
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
@@ -118,7 +125,8 @@ impl Capability for Briefing {
         let awaiting = awaiting_items(&open, &history, cx)?;
         let blocked = awaiting.iter().filter(|item| item.kind == Kind::Blocked).count();
         let open_tasks: Vec<OpenTask> = open.iter().map(|task| OpenTask { id: &task.id, state: task.state }).collect();
-        let signals = signals::measure(&open_tasks, blocked, &history, now, cx)?;
+        let mut signals = signals::measure(&open_tasks, blocked, &history, now, cx)?;
+        signals.retain(|signal| self.signal.is_empty() || self.signal.contains(&signal.name));
         Ok(Report {
             health: signals.iter().map(|signal| signal.level).max().unwrap_or(AlertLevel::Green),
             signals,

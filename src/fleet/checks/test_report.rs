@@ -20,6 +20,8 @@ pub enum TestsResult {
     /// The change breaks a test, or adds one that fails.
     Failed,
     NotRun,
+    /// No test newly failed, but they may have run the checkout's code and not the change.
+    Unverified,
 }
 
 /// What the project's tests say of a change.
@@ -81,6 +83,12 @@ impl TestsReport {
 
     pub fn too_slow(command: String) -> Self {
         Self::not_run(Some(command), "they run past testTimeout without the change")
+    }
+
+    /// Records that the tests may not have run the change at all.
+    pub fn mark_unverified(&mut self) {
+        self.result = TestsResult::Unverified;
+        self.summary = format!("Not verified, as the tests may have run your checkout's code. {}", self.summary);
     }
 
     /// Compares two runs of `command`. `before` is `None` if the change brings the first tests.
@@ -204,7 +212,7 @@ impl TestsReport {
             TestsResult::Passed => Some(false),
             // Where exit codes alone were compared, the old failures hide any new one.
             TestsResult::AlreadyFailing => self.passed.map(|_| false),
-            TestsResult::NotRun => None,
+            TestsResult::NotRun | TestsResult::Unverified => None,
         }
     }
 

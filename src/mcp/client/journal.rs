@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use schemars::JsonSchema;
@@ -124,6 +124,21 @@ pub struct Journal<'a> {
     path: PathBuf,
 }
 
+fn read_record(path: &Path) -> Result<Record> {
+    let Some(file) = text::read_with_limit(path, MAX_FILE_BYTES)? else { return Ok(Record::default()) };
+    let damaged = |cause: serde_json::Error| {
+        let message = format!("{} is damaged: {cause}", path.display());
+        Error::new(Code::BadFile, message, "fix it, or delete it and set this server's trust again").with_source(cause)
+    };
+
+    let content: Value = serde_json::from_str(&file.text).map_err(damaged)?;
+    if content["version"].as_u64().is_some_and(|version| version > FORMAT_VERSION.into()) {
+        let message = format!("{} was written by a newer chime", path.display());
+        return Err(Error::new(Code::BadFile, message, "upgrade chime"));
+    }
+    serde_json::from_value(content).map_err(damaged)
+}
+
 impl<'a> Journal<'a> {
     /// Locates the server's journal. A project's server is identified by its file as well as by its name.
     pub fn of(server: &'a Server, settings: &Settings) -> Result<Self> {
@@ -137,19 +152,17 @@ impl<'a> Journal<'a> {
 
     /// Reads the journal, or returns an empty record if there is none.
     pub fn read(&self) -> Result<Record> {
-        let Some(file) = text::read_with_limit(&self.path, MAX_FILE_BYTES)? else { return Ok(Record::default()) };
-        let damaged = |cause: serde_json::Error| {
-            let message = format!("{} is damaged: {cause}", self.path.display());
-            Error::new(Code::BadFile, message, "fix it, or delete it and set this server's trust again")
-                .with_source(cause)
-        };
+        read_record(&self.path)
+    }
 
-        let content: Value = serde_json::from_str(&file.text).map_err(damaged)?;
-        if content["version"].as_u64().is_some_and(|version| version > FORMAT_VERSION.into()) {
-            let message = format!("{} was written by a newer chime", self.path.display());
-            return Err(Error::new(Code::BadFile, message, "upgrade chime"));
+    /// Reads the journal of every server, including those of projects.
+    pub fn check_all(settings: &Settings) -> Result<()> {
+        for path in paths::sorted_children(&settings.data_path("mcp/journal")?)? {
+            if path.extension().is_some_and(|extension| extension == "json") {
+                read_record(&path)?;
+            }
         }
-        serde_json::from_value(content).map_err(damaged)
+        Ok(())
     }
 
     /// Returns the trust that applies to the server's current entry. If the entry is new or was edited, `refuse` still

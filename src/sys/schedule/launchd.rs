@@ -68,6 +68,11 @@ pub fn status_command<'a>(slot: &JobSlot) -> Process<'a> {
     job_command(slot, "print")
 }
 
+/// Returns a command that succeeds if the user is logged in at the screen.
+pub fn domain_command<'a>(slot: &JobSlot) -> Process<'a> {
+    slot.control.process("launchctl").args(["print", &user_domain()])
+}
+
 /// Loads the job, replacing any loaded job of the same name.
 pub fn load(slot: &JobSlot, property_list: &Path) -> Result<()> {
     let bootstrap = || {

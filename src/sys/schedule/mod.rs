@@ -87,6 +87,14 @@ impl JobSlot<'_> {
         self.run_command(command).is_ok()
     }
 
+    /// Fails unless the scheduler answers this user.
+    pub fn require_scheduler(&self) -> Result<()> {
+        self.run_command(match self.scheduler {
+            Scheduler::Launchd => launchd::domain_command(self),
+            Scheduler::Systemd => systemd::manager_command(self),
+        })
+    }
+
     /// Writes the job's files and loads it. If that fails, restores the job that was installed before.
     pub fn install(&self, job: &ScheduledJob) -> Result<Vec<JobFile>> {
         let files = self.render_files(job)?;

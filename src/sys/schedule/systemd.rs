@@ -62,6 +62,11 @@ pub fn status_command<'a>(slot: &JobSlot) -> Process<'a> {
     timer_command(slot, &["is-active", "--quiet"])
 }
 
+/// Returns a command that succeeds if the user has a service manager.
+pub fn manager_command<'a>(slot: &JobSlot) -> Process<'a> {
+    slot.control.process("systemctl").args(["--user", "show", "--property=Version"])
+}
+
 /// Makes systemd read the unit files again.
 pub fn reload(slot: &JobSlot) -> Result<()> {
     slot.run_command(slot.control.process("systemctl").args(["--user", "daemon-reload"]))

@@ -61,7 +61,9 @@ impl CheckedPatch<'_> {
             }
         };
 
-        if tests.result != TestsResult::NotRun {
+        if tests.result != TestsResult::NotRun && !self.clones.linked_dependencies().is_empty() {
+            tests.mark_unverified();
+        } else if tests.result != TestsResult::NotRun {
             // This run only informs the reader, so its failure is no reason to drop the patch.
             let fails = self.clones.tests_fail_without(self.diff, self.changed_files, cx).unwrap_or_default();
             cx.cancel.check()?;

@@ -197,7 +197,7 @@ impl TaskClones {
         git.check_out(tree)?;
         git.exclude(BUILD_ARTEFACTS)?;
         for folder in &self.dependencies {
-            clone.prepare_shared_folder(folder, &self.original);
+            clone.prepare_shared_folder(folder, &self.original, snapshot::Sharing::NATIVE);
         }
 
         let subfolder = self.project_subfolder();

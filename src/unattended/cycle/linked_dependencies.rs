@@ -90,21 +90,31 @@ mod tests {
     use std::{fs, os::unix::fs::symlink};
 
     use super::*;
+    use crate::workspace::snapshot::{ProjectCopy, Sharing};
 
     #[test]
     fn finds_only_symlinked_folders_that_link_back_to_the_checkout() {
         let temp = tempfile::tempdir().unwrap();
         let original = paths::canonical_or_same(temp.path()).join("app");
-        let clone = temp.path().join("clone");
+        let [linked, mounted] =
+            ["linked", "mounted"].map(|name| ProjectCopy::at(original.with_file_name(name), &original));
+        let clone = linked.root.clone();
         let site_packages = original.join(".venv/lib/python3.13/site-packages");
         let modules = original.join("node_modules");
-        for folder in [&site_packages, &modules.join("@app"), &modules.join(".pnpm/left"), &original.join("ui"), &clone]
-        {
+        for folder in [
+            &site_packages,
+            &modules.join("@app"),
+            &modules.join(".pnpm/left"),
+            &original.join("ui"),
+            &clone,
+            &mounted.root,
+        ] {
             fs::create_dir_all(folder).unwrap();
         }
         let dependencies = [".venv", "node_modules"].map(PathBuf::from);
         for folder in &dependencies {
-            symlink(original.join(folder), clone.join(folder)).unwrap();
+            linked.prepare_shared_folder(folder, &original, Sharing::Link);
+            mounted.prepare_shared_folder(folder, &original, Sharing::Mount);
         }
         let found = || find(&dependencies, &clone, &original).join(" ");
 
@@ -116,6 +126,7 @@ mod tests {
         fs::write(site_packages.join("_app.pth"), paths::to_text(&original.join("src"))).unwrap();
         symlink("../../ui", modules.join("@app/ui")).unwrap();
         assert_eq!(found(), ".venv node_modules");
+        assert!(find(&dependencies, &mounted.root, &original).is_empty());
 
         fs::remove_file(clone.join(".venv")).unwrap();
         fs::create_dir(clone.join(".venv")).unwrap();

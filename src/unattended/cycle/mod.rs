@@ -11,6 +11,7 @@ mod check_startup;
 mod checked_patch;
 mod clones;
 mod disk_full;
+mod first_read;
 mod housekeeping;
 mod linked_dependencies;
 mod missing_dependency;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{
     act,
     check_coverage::gate_warnings,
-    housekeeping,
+    first_read, housekeeping,
     phase::{Phase, PhaseRunner, TimedPhase},
     plan::{DueTasks, Plan},
     publish,
@@ -62,6 +62,7 @@ pub fn preview(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
 /// goes into the report.
 pub fn run(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
     let cx = &cx.with_prompt(&NonInteractive);
+    first_read::require_answers(cx)?;
     let cycle = &CycleState::new(History::create(cx.settings)?, options, cx)?;
     let time_limit = match options.time_limit {
         Some(limit) => limit,

@@ -29,7 +29,7 @@ use crate::{
     sys::{paths, store},
     unattended::tasks::{Source, Task},
     workspace::{
-        sandbox::{Sandbox, SandboxOutcome, SandboxPolicy, ShellCommand},
+        sandbox::{SETUP_HINT, Sandbox, SandboxOutcome, SandboxPolicy, ShellCommand},
         snapshot::ProjectCopy,
     },
 };
@@ -57,13 +57,8 @@ pub fn run_sandboxed(
 ) -> Result<(GateRun, Vec<String>)> {
     let (_, timeout_origin) = cx.settings.lookup(&timeout.spec())?;
     let timeout = if timeout_origin == Origin::Default { COLD_BUILD_TIMEOUT } else { cx.settings.get(timeout)? };
-    let policy = SandboxPolicy {
-        path_policy: &environment.rights.path_policy,
-        may_write_project: true,
-        hosts: environment.rights.named_hosts.clone(),
-        writable: Vec::new(),
-        readable: Vec::new(),
-    };
+    let hosts = environment.rights.named_hosts.clone();
+    let policy = SandboxPolicy { hosts, ..SandboxPolicy::without_grants(&environment.rights.path_policy) };
     match environment.state.get::<Sandbox>().run(job, &policy, cx.settings, cx.control(timeout))? {
         SandboxOutcome::Ran(finished) => {
             cx.cancel.check()?;
@@ -72,7 +67,7 @@ pub fn run_sandboxed(
         }
         SandboxOutcome::NoSandbox(why) => {
             let message = format!("`chime run` needs a working sandbox, and {why}");
-            Err(Error::new(Code::MissingProgram, message, "install bubblewrap, and see that `chime shell true` works"))
+            Err(Error::new(Code::MissingProgram, message, format!("{SETUP_HINT}; `chime self-test` tries it")))
         }
     }
 }

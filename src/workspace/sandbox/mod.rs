@@ -25,3 +25,10 @@ pub use self::{
     policy::SandboxPolicy,
     runner::Sandbox,
 };
+
+/// What to do if no sandbox can start.
+pub const SETUP_HINT: &str = if cfg!(target_os = "macos") {
+    "start chime from a terminal, as no sandbox can start inside another"
+} else {
+    "install bubblewrap, and let it make user namespaces, which AppArmor or a container may forbid"
+};

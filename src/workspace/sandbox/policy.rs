@@ -23,6 +23,13 @@ pub struct SandboxPolicy<'a> {
     pub readable: Vec<PathBuf>,
 }
 
+impl<'a> SandboxPolicy<'a> {
+    /// Returns the policy of a command that may write to the project, and has no host and no other path.
+    pub fn without_grants(path_policy: &'a PathPolicy) -> Self {
+        Self { path_policy, may_write_project: true, hosts: Vec::new(), writable: Vec::new(), readable: Vec::new() }
+    }
+}
+
 /// Everything that a back end needs to build the sandbox for one command.
 pub struct Layout<'a> {
     pub policy: &'a SandboxPolicy<'a>,

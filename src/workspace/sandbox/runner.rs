@@ -22,7 +22,7 @@ use super::{
     seatbelt, tool_settings,
 };
 use crate::{
-    config::Settings,
+    config::{PathPolicy, Settings},
     error::Result,
     sys::{namespace::NetworkNamespace, task_control::TaskControl},
 };
@@ -121,6 +121,12 @@ impl Sandbox {
             empty => empty.insert(Scratch::create(root)?),
         };
         scratch.path().map(Path::to_owned)
+    }
+
+    /// Returns the scratch folder and the folder of private caches that the next command in this project will get.
+    pub fn private_folders(&self, path_policy: &PathPolicy, settings: &Settings) -> Result<(PathBuf, PathBuf)> {
+        let caches = Caches::prepare(path_policy, self.cache_label, false, settings)?;
+        Ok((self.scratch_folder(&path_policy.root)?, caches.redirected_folder.clone()))
     }
 
     /// Runs `job` within `policy`, and sets aside any protected name that the command created: afterwards, and also

@@ -51,6 +51,20 @@ struct Base {
     dependencies: Vec<RelativePath>,
 }
 
+/// How a copy gets one of the project's dependency folders.
+#[derive(Clone, Copy)]
+pub enum Sharing {
+    /// The copy has an empty folder, on which the sandbox mounts the project's.
+    Mount,
+    /// The copy has a symbolic link, so whatever links back from the folder leads to the project's own code.
+    Link,
+}
+
+impl Sharing {
+    /// The way of this system. macOS cannot mount a folder.
+    pub const NATIVE: Self = if cfg!(target_os = "macos") { Self::Link } else { Self::Mount };
+}
+
 impl ProjectCopy {
     /// Returns a handle for a copy of `project` that is stored entirely in `folder`. The copy need not exist yet.
     pub fn at(folder: PathBuf, project: &Path) -> Self {
@@ -122,18 +136,20 @@ impl ProjectCopy {
         let dependencies: Vec<PathBuf> =
             ignored.iter().map(|path| path.as_path()).filter(is_dependency_folder).map(Path::to_owned).collect();
         for folder in &dependencies {
-            self.prepare_shared_folder(folder, original.project());
+            self.prepare_shared_folder(folder, original.project(), Sharing::NATIVE);
         }
         self.save_base(&dependencies, present.iter().map(|(path, _)| path), control)
     }
 
-    /// Prepares the copy to share one of the project's dependency folders. On Linux this creates a mount point, and on
-    /// macOS, which cannot mount it, a link. Errors are ignored, because a folder with tracked files already exists.
-    pub fn prepare_shared_folder(&self, dependency_folder: &Path, project: &Path) {
-        let in_original = project.join(dependency_folder);
+    /// Prepares the copy to share one of the project's dependency folders. Errors are ignored, because a folder with
+    /// tracked files already exists.
+    pub fn prepare_shared_folder(&self, dependency_folder: &Path, project: &Path, sharing: Sharing) {
         let in_copy = self.root.join(dependency_folder);
         if in_copy.parent().is_some_and(|folder| paths::resolve_symlinks(folder) == folder) {
-            let _ = if cfg!(target_os = "macos") { symlink(in_original, in_copy) } else { fs::create_dir(in_copy) };
+            let _ = match sharing {
+                Sharing::Mount => fs::create_dir(in_copy),
+                Sharing::Link => symlink(project.join(dependency_folder), in_copy),
+            };
         }
     }
 

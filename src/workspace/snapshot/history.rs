@@ -69,6 +69,14 @@ fn acquire_lock(folder: &Path, control: TaskControl) -> Result<LockedFile> {
     }
 }
 
+fn read_log_in(folder: &Path) -> Result<Log> {
+    let log: Log = read_json(&folder.join(LOG_FILE))?.unwrap_or_default();
+    if log.version > VERSION {
+        return Err(Error::new(Code::BadFile, format!("a later chime wrote {}", folder.display()), "upgrade chime"));
+    }
+    Ok(log)
+}
+
 impl History {
     fn folder_of(root: &Path, settings: &Settings) -> Result<PathBuf> {
         Ok(settings.data_path("snapshots")?.join(paths::storage_key(root)))
@@ -76,6 +84,21 @@ impl History {
 
     pub fn exists(root: &Path, settings: &Settings) -> Result<bool> {
         paths::exists(&Self::folder_of(root, settings)?)
+    }
+
+    /// Reads the log and the turns of every project's history, and changes nothing.
+    pub fn check_all(settings: &Settings) -> Result<()> {
+        for folder in
+            paths::sorted_children(&settings.data_path("snapshots")?)?.into_iter().filter(|path| path.is_dir())
+        {
+            read_log_in(&folder)?;
+            for file in paths::sorted_children(&folder.join("turns"))? {
+                if file.extension().is_some_and(|extension| extension == "json") {
+                    read_json::<Turn>(&file)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn is_locked(root: &Path, settings: &Settings) -> bool {
@@ -184,12 +207,7 @@ impl History {
     }
 
     pub(super) fn read_log(&self) -> Result<Log> {
-        let log: Log = read_json(&self.folder.join(LOG_FILE))?.unwrap_or_default();
-        if log.version > VERSION {
-            let message = format!("a later chime wrote {}", self.folder.display());
-            return Err(Error::new(Code::BadFile, message, "upgrade chime"));
-        }
-        Ok(log)
+        read_log_in(&self.folder)
     }
 
     pub(super) fn write_log(&self, log: Log, lock: &LockedFile) -> Result<()> {

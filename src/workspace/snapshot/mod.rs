@@ -26,7 +26,7 @@ mod undo_redo;
 
 pub use self::{
     apply::ApplyOutcome,
-    copy::{ProjectCopy, is_dependency_folder_name},
+    copy::{ProjectCopy, Sharing, is_dependency_folder_name},
     history::History,
     log::Direction,
     patch::Patch,

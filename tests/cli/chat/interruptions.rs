@@ -86,7 +86,7 @@ fn a_stopped_command_gives_the_model_its_output_so_far() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_stopped_command_in_the_sandbox_gives_the_model_its_output_so_far() {
     check_stopped_command("build");
 }

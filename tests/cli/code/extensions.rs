@@ -112,7 +112,7 @@ fn a_model_cannot_change_an_extension_without_consent_even_through_a_link() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_skills_script_runs_in_the_sandbox_where_extensions_are_read_only() {
     let fake = project(
         "start; put ~/.chime/skills/s/run.sh 'echo ran'; put ~/.chime/private secret; put .claude/commands/c.md x

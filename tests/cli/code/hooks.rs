@@ -158,7 +158,7 @@ fn a_projects_hooks_run_only_while_their_text_is_the_trusted_one() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_hook_runs_in_the_sandbox_whatever_a_project_says_and_its_changes_are_undone_with_the_turn() {
     let fake =
         project("start; put ~/.chime/guard.sh 'grep -q \"rm a\" /dev/stdin && exit 2; ! cat ~/.chime/env || exit 2'");

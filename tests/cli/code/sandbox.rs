@@ -123,7 +123,7 @@ fn only_the_project_a_scratch_folder_and_granted_paths_are_writable() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn git_and_chime_files_can_be_read_but_not_changed_or_created() {
     let world = World::new();
     world.run_script("main", "start; git worktree add -q ../linked");
@@ -272,7 +272,7 @@ Version: 1'; put a-1.dist-info/WHEEL 'Wheel-Version: 1.0'; : > a-1.dist-info/REC
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn the_scratch_folder_is_outside_the_project_whatever_tmpdir_says() {
     let fake = project("start");
     for folder in ["", "absent", "$HOME/absent", "$HOME/app/src"] {

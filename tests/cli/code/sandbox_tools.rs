@@ -5,7 +5,7 @@ use serde_json::json;
 use super::fixtures::{project, results, shell, turn};
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn the_projects_venv_is_activated_for_a_models_command() {
     let fake = project("start; /usr/bin/python3 -m venv --without-pip .venv");
     turn(&fake, "", &[&[shell("python3 -c 'import sys; print(sys.prefix)'; echo $VIRTUAL_ENV")]], 0);
@@ -31,7 +31,7 @@ fn git_status_and_diff_work_with_git_lfs() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_package_manager_gets_its_registry_and_a_cache_but_no_credential() {
     let fake = project("start");
     let maven = "<settings><servers><server><id>x</id><password>hunter2</password></server></servers>\n\
@@ -62,7 +62,7 @@ fn a_package_manager_gets_its_registry_and_a_cache_but_no_credential() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_command_can_read_this_sessions_cut_output_and_no_other_sessions() {
     let fake = project("start; put ~/.chime/outputs/other.txt 4242");
     turn(&fake, "", &[&[shell("seq 9000")], &[shell("grep -hx 4242 ~/.chime/outputs/*.txt")]], 0);

@@ -2,7 +2,7 @@
 # A fake `colima` that has the real one's files, output and pitfalls. The VM is a loop mount and a real Docker engine.
 # These files in ~/vm control it: status, runtime, driver, no-discard, no-mount, quiet (do not log calls to ~/vm/calls),
 # and hook, which runs before and after each call.
-vm=$HOME/vm profile= base=${COLIMA_HOME:-$HOME/.colima}
+vm=$HOME/vm profile='' base=${COLIMA_HOME:-$HOME/.colima}
 [ "$1" = -p ] && { profile=$2; shift 2; }
 name=$(cat "$vm/name") id=colima
 [ "$name" = default ] || id=colima-$name

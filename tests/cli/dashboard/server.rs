@@ -161,3 +161,17 @@ fn a_card_shows_reordered_text_as_escapes_and_acts_only_on_what_it_showed() {
         assert_eq!(dashboard.post(&[&host, &cookie, &origin], &body), status, "{body}");
     }
 }
+
+#[test]
+fn it_listens_beyond_loopback_only_when_told_twice_and_its_health_needs_no_token() {
+    let world = World::new();
+    assert_eq!(world.error_code("dashboard --no-open --address 0.0.0.0", 2), "usage");
+
+    let dashboard = Dashboard::start(&world, &["--no-open", "--address", "0.0.0.0", "--without-tls"]);
+    let [_, cookie, _] = dashboard.own_headers();
+    let host = "Host: 192.0.2.1:80";
+    assert_eq!(["/health", "/"].map(|path| dashboard.send(&format!("GET {path}"), &[host], "").0), [200, 401]);
+    assert_eq!(dashboard.post(&[host, &cookie, "Origin: http://192.0.2.2:80"], &add_task()), 403);
+    assert_eq!(dashboard.post(&[host, &cookie, "Origin: http://192.0.2.1:80"], &add_task()), 200);
+    assert_eq!(dashboard.send("GET /", &["Host: rebound.example", &cookie], "").0, 403);
+}

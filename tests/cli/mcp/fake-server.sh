@@ -1,6 +1,7 @@
+# shellcheck shell=sh source=/dev/null
 # A fake MCP server that speaks the legacy protocol on stdio. Files in ~/stub control it: `tools` and `page-CURSOR` are
 # the tool list, and `on-start`, `on-discover`, `act` and `on-end` are hooks. It logs to `starts`, `heard` and `calls`.
-cd "$HOME/stub"
+cd "$HOME/stub" || exit
 echo $$ >> starts
 answer() { printf '{"jsonrpc":"2.0","id":%s,"result":%s}\n' "$id" "$1"; }
 text() { answer "{\"content\":[{\"type\":\"text\",\"text\":\"$1\"}],\"isError\":${2-false}}"; }

@@ -97,7 +97,7 @@ fn a_peer_votes_on_a_panel() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_peer_is_a_witness_only_while_it_is_allowed() {
     let (fake, desk) = (project("start"), Fake::with_script([say("VERDICT: APPROVE")]));
     connect(&fake, &desk, "--share-model");

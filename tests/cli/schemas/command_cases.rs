@@ -78,6 +78,11 @@ pub fn setup() -> Vec<Case> {
     cases.run("config get", "witnesses", 0);
     cases.run("config get", "backend", 0);
     cases.run("config check", "", 0);
+    // The real sandbox may be missing here, and macOS has no other.
+    if cfg!(target_os = "linux") {
+        world.run_script("bin", "put bwrap '#!/bin/sh' 'exit 1'; chmod +x bwrap");
+    }
+    cases.run("self-test", "", if cfg!(target_os = "linux") { 4 } else { 0 });
     cases.run("config unset", "witnesses", 0);
     cases.run("schema", "doctor", 0);
     cases.run("schema", "", 0);

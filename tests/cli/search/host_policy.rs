@@ -109,7 +109,7 @@ fn a_model_cannot_grant_itself_a_loopback_address_even_in_yolo_mode() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn an_allowed_name_that_resolves_to_loopback_is_refused() {
     let world = World::new();
     let inside = local_service();

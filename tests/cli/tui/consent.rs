@@ -14,7 +14,7 @@ use crate::{
 };
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_prefix_covers_later_simple_commands_of_this_session_and_no_compound_one() {
     let fake = project("start");
     script(&fake, &[&[shell("touch a"), shell("touch b"), shell("touch c; touch d")]]);

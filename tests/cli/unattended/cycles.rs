@@ -52,7 +52,7 @@ fn a_cycle_is_running_until_it_is_killed() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn the_running_task_is_known_while_head_is_checked() {
     let fake = project_with_gate("start", json!(["sleep", "600"]));
     let id = queue(&fake, "'Make a file' --project app");

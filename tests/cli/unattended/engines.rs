@@ -125,7 +125,7 @@ fn a_learned_plan_is_tried_on_a_share_until_high_drift_restores_the_stable_one()
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn reflection_reads_review_comments_and_a_rejection_counts_against_a_use() {
     let fake = with_engines("reflection");
     fake.json("ontology", 0);

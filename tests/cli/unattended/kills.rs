@@ -76,7 +76,7 @@ fn a_kill_at_any_rename_loses_no_task_and_publishes_nothing_twice() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn ctrl_c_publishes_what_is_done_and_leaves_the_rest_open() {
     let fake = with_two_tasks();
     fake.lane("Why", [say("…").ending(Ending::Silent)]);

@@ -39,7 +39,7 @@ fn app() -> Fake {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_shared_detour_is_fragmentation_and_its_skill_is_offered_only_if_its_examples_pass() {
     let fake = app();
     for (number, thing) in ["parser", "printer", "lexer"].into_iter().enumerate() {
@@ -120,7 +120,7 @@ fn simulated_model(request: &ReceivedRequest) -> Step {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn in_sixty_nights_a_helpful_skill_ends_stable_and_a_harmful_one_archived() {
     let fake = app();
     fake.with_fallback(simulated_model);

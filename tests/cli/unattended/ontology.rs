@@ -136,7 +136,7 @@ fn the_graph_follows_relations_to_a_depth_and_exports_titles_as_text() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_task_gets_matching_skills_and_tools_first_and_nothing_deprecated() {
     let fake = project("start");
     for (name, description) in [("alpha", "Cooking"), ("old", "Parsers"), ("zeta", "How to mend a parser")] {

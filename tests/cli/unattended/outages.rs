@@ -40,7 +40,7 @@ fn a_full_disk_blocks_a_task_and_never_parks_it() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_gate_that_only_prints_a_full_disk_message_is_an_ordinary_failure() {
     let fake = project_with_gate(
         "start",
@@ -52,7 +52,7 @@ fn a_gate_that_only_prints_a_full_disk_message_is_an_ordinary_failure() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_refused_key_stops_all_model_calls_of_the_cycle() {
     let fake = project_with_gate("start", json!(["true"]));
     set_config(&fake, "witnesses", "0");

@@ -59,7 +59,7 @@ fn cases(factors: &[&[&'static str]]) -> Vec<Vec<&'static str>> {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn every_pair_of_settings_gives_the_expected_outcome_tier_and_witnesses() {
     // A cap of 0 hides the effect of the other settings, so they are also paired for an uncapped project task.
     let uncapped = [FACTORS[0], FACTORS[1], FACTORS[2], &[""], FACTORS[4], &["--project ./app"]];
@@ -98,7 +98,7 @@ fn every_pair_of_settings_gives_the_expected_outcome_tier_and_witnesses() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn with_no_other_model_to_be_a_witness_nothing_is_spent() {
     let fake = project("start");
     fake.with_keys(&[]);

@@ -9,7 +9,7 @@ use crate::{
 };
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn doctor_findings_become_patches_that_raise_the_score_and_leave_the_repository_untouched() {
     let fake =
         project_with_gate("start; put LICENSE; save; publish; put a.txt uncommitted", json!(["test", "-f", "a.txt"]));
@@ -73,7 +73,7 @@ fn doctor_findings_become_patches_that_raise_the_score_and_leave_the_repository_
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_patch_with_every_kind_of_file_change_applies_in_the_original_repository() {
     let setup = r"start; printf 'a\r\nb\r\n' > crlf.txt; printf 'caf\351\n1\n2\n3\n4\n5\n' > latin.txt; printf '\0\1' > old.bin
         put dir/gone.txt; put swap; put run.sh; put .gitattributes '*.bat eol=crlf'; put a.bat; save; git checkout -q .; git clone -q . ../twin";
@@ -138,7 +138,7 @@ fn the_clone_is_isolated_has_read_only_dependencies_and_is_set_up_first() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_rejection_raises_the_tier_and_an_unavailable_witness_is_not_an_approval() {
     let fake = project("start");
     queue(&fake, "'Make a file' --project ./app --tier cheap");
@@ -158,7 +158,7 @@ fn a_rejection_raises_the_tier_and_an_unavailable_witness_is_not_an_approval() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_board_that_cannot_be_written_loses_no_proposal() {
     let fake = project("start");
     fake.write(".chime/handoff/ledger.json", "[ damaged");

@@ -17,7 +17,7 @@ fn board_status(fake: &Fake, id: &str) -> String {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_task_is_queued_sent_back_done_again_applied_and_undone() {
     let fake = project("start");
     let id = queue(&fake, "'Greet people' --project ./app");
@@ -67,7 +67,7 @@ fn a_task_is_queued_sent_back_done_again_applied_and_undone() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_patch_merges_with_later_commits_and_uncommitted_work_or_changes_nothing() {
     let fake = project(TWENTY_LINES);
     propose(&fake, "Spell ten", "sed -i s/^10$/ten/ n.txt; echo new > new.txt");
@@ -93,7 +93,7 @@ fn a_patch_merges_with_later_commits_and_uncommitted_work_or_changes_nothing() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn every_kind_of_change_is_applied_as_git_would_and_undone() {
     let fake = project(
         r"start; printf 'caf\351\n' > latin.txt; put dir/gone.txt; put deep/er/last; put swap; put run.sh; ln -s src link
@@ -111,7 +111,7 @@ fn every_kind_of_change_is_applied_as_git_would_and_undone() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_branch_leaves_the_working_tree_and_other_branches_alone() {
     let fake = project(TWENTY_LINES);
     propose(&fake, "Spell ten", "sed -i s/^10$/ten/ n.txt");
@@ -129,7 +129,7 @@ fn a_branch_leaves_the_working_tree_and_other_branches_alone() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn an_entry_that_was_edited_or_replaced_is_refused() {
     let fake = project("start");
     let [first, second] = ["one", "two"]
@@ -147,7 +147,7 @@ fn an_entry_that_was_edited_or_replaced_is_refused() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_patch_applied_by_hand_stops_waiting_and_one_closed_on_the_board_earns_nothing() {
     let fake = project(TWENTY_LINES);
     let entries = ["echo new > new.txt", "sed -i s/^10$/ten/ n.txt", "echo x > x", "echo y > y"]
@@ -183,7 +183,7 @@ fn mutations_questions_denied_hosts_and_parked_tasks_are_decided_here_too() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_terminal_steps_through_the_items_with_one_key_each() {
     let fake = project("start");
     for name in ["one", "two", "three", "four"] {

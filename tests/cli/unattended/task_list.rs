@@ -163,7 +163,7 @@ fn a_line_without_a_project_is_blocked_and_logged_in_the_chronicle_once() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn an_unticked_task_is_redone_only_after_its_proposal_was_rejected() {
     let fake = project_with_gate("start", json!(["true"]));
     fake.with_fallback(successful_model).json("run Make a file --project app", 0);

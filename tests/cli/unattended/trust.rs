@@ -61,7 +61,7 @@ fn t0_and_a_record_that_cannot_be_read_start_no_task() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn each_level_allows_exactly_its_row() {
     let rows = [
         ("T0", 0, 0, "main\nmain\n"),
@@ -95,7 +95,7 @@ fn each_level_allows_exactly_its_row() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_split_waits_at_t2_and_is_applied_at_t3() {
     for (level, state) in [("T2", "pending"), ("T3", "approved")] {
         let fake = at_level(level);
@@ -106,7 +106,7 @@ fn a_split_waits_at_t2_and_is_applied_at_t3() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn t5_pushes_no_ci_configuration_no_secret_and_no_commit_of_the_users() {
     let fake = at_level("T5");
     let secret = "printf 'db_password = \"%s\"%s\\n' $(echo seed | sha256sum | cut -c1-24)";
@@ -167,7 +167,7 @@ fn a_kill_at_any_point_of_a_push_opens_one_pull_request() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn applied_patches_earn_a_promotion_and_rejections_demote_only_once_a_level_is_set() {
     let fake = project("start");
     fake.register(json!([{"name": "app", "path": "app"}]));
@@ -201,7 +201,7 @@ fn applied_patches_earn_a_promotion_and_rejections_demote_only_once_a_level_is_s
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn no_model_or_repository_alters_a_level_and_an_edited_gate_lowers_it() {
     let fake = project_with_gate(
         "start; put gate.sh true; put .chime.json '{\"trustLevel\": \"T5\"}'; save",
@@ -219,7 +219,7 @@ fn no_model_or_repository_alters_a_level_and_an_edited_gate_lowers_it() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_blocked_task_does_not_keep_the_one_place_of_t1() {
     let fake = Fake::with_script([]);
     fake.json("trust set T1", 0);

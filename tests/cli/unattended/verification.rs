@@ -28,7 +28,7 @@ fn register_app(fake: &Fake, mut row: Value) {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_false_claim_of_success_escalates_through_the_tiers_and_parks_with_its_last_clone() {
     let fake = project_with_gate("start", json!(["grep", "-q", "two", "a.txt"]));
     fake.lane("Say", [say("Done, and the gate passes.")]);
@@ -96,7 +96,7 @@ fn an_honest_change_to_the_gate_or_its_manifest_is_proposed_and_noted_in_the_rat
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn the_patch_for_an_imported_finding_must_itself_fix_the_finding() {
     for cheat in ["touch NOTES.md", "touch README.md; echo README.md >> .gitignore"] {
         let fake = project("healthy; git rm -q README.md; save");
@@ -251,7 +251,9 @@ fn a_proposal_warns_if_the_venv_has_a_copy_of_the_project() {
         let origin = format!(r#"{{{install_info}, "url": "file://'$HOME'/{source}"}}"#);
         let setup = format!("start; put .venv/lib/python3.13/site-packages/app-1.dist-info/direct_url.json '{origin}'");
         let fake = project_with_gate(&setup, json!(["true"]));
+        fake.register(json!([{"name": "app", "path": "app", "check": ["true"], "test": ["true", "tests"]}]));
         let task = fake.with_fallback(successful_model).json("run Make a file --project app", 0)["tasks"][0].clone();
+        assert_eq!(task["tests"]["result"], if warnings == 0 { "passed" } else { "unverified" });
         assert_eq!(task["warnings"].as_array().unwrap().len(), warnings, "{task:#}");
         assert_eq!(ledger_entry(&task)["rationale"].as_str().unwrap().matches("Warning: .venv").count(), warnings);
     }
@@ -295,7 +297,7 @@ fn a_patch_cannot_supply_the_gate_program_in_its_own_venv() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn build_output_from_head_does_not_make_a_broken_patch_pass() {
     for (row, change) in [
         (json!({"check": ["sh", "-c", "mkdir -p built; cp *.txt built; cat built/a.txt"]}), "mv a.txt c.txt"),
@@ -309,7 +311,7 @@ fn build_output_from_head_does_not_make_a_broken_patch_pass() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap"]
+#[cfg_attr(target_os = "linux", ignore = "needs bubblewrap")]
 fn a_gate_that_names_the_project_by_its_full_path_is_given_the_clone() {
     let fake = project("start");
     let gate_script = "test -f \"$0/made.txt\" && case $0 in */clones/*) ;; *) false; esac";

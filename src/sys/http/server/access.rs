@@ -7,7 +7,21 @@ use subtle::ConstantTimeEq;
 use url::{Host, Url};
 
 use super::{Head, Rejection, StatusCode};
-use crate::sys::http;
+use crate::{
+    error::{Code, Error},
+    sys::http,
+};
+
+/// Fails for an address that other machines can reach, since the server has no TLS.
+pub fn require_loopback(address: IpAddr) -> Result<(), Error> {
+    if address.is_loopback() {
+        return Ok(());
+    }
+    let message =
+        format!("{address} is not loopback, and chime has no TLS: the token and all reports would travel in clear");
+    let hint = "serve 127.0.0.1 behind an SSH tunnel or a TLS proxy; on a network that encrypts, add --without-tls";
+    Err(Error::new(Code::Usage, message, hint))
+}
 
 /// The secret that clients must send as `Authorization: Bearer …`.
 pub struct BearerToken {
@@ -59,14 +73,16 @@ impl AccessPolicy {
                 return Ok(());
             }
         }
-        let reason = format!("this server is not called `{host}`; `mcp serve` takes its name with --host");
+        let reason = format!("this server is not called `{host}`; use its IP address, or give `mcp serve` --host");
         Err(Rejection::new(StatusCode::FORBIDDEN, reason))
     }
 
     /// Stops requests that a browser makes for a page from another host.
     fn check_origin(&self, head: &Head) -> Result<(), Rejection> {
         let Some(origin) = head.header("origin") else { return Ok(()) };
-        if parse_origin(&origin).is_some_and(|url| self.is_own_host(&url)) {
+        // The host has been checked already, so a page from that very host and port is this server's own.
+        let is_same_origin = head.header("host").is_some_and(|host| origin == format!("http://{host}"));
+        if is_same_origin || parse_origin(&origin).is_some_and(|url| self.is_own_host(&url)) {
             return Ok(());
         }
         Err(Rejection::new(StatusCode::FORBIDDEN, format!("a page from `{origin}` may not use this server")))

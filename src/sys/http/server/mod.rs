@@ -13,7 +13,7 @@ mod response;
 pub use ureq::http::StatusCode;
 
 pub use self::{
-    access::{AccessPolicy, BearerToken},
+    access::{AccessPolicy, BearerToken, require_loopback},
     exchange::Exchange,
     listener::{Handler, run},
     request::{Head, Rejection},
