@@ -3,8 +3,8 @@
 //! Start with `main` below. `terminal.rs` does all the printing, `events.rs` turns progress into lines, and
 //! `questions.rs` does all the reading. On a terminal that is not plain, `tui/` takes their place for a conversation.
 //!
-//! This is the only area that may print, prompt or exit; the exceptions are MCP's stdio transport and the sandbox's
-//! first program. It holds no logic of any particular command.
+//! This is the only area that may print, prompt or exit; the exceptions are MCP's stdio transport and the helper
+//! programs in `sys`. It holds no logic of any particular command.
 
 mod converter;
 mod editor;

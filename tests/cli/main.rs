@@ -31,6 +31,7 @@ mod keys;
 mod layers;
 mod ledger;
 mod ledger_inbox;
+mod listener;
 mod mcp;
 mod memory;
 mod registry;

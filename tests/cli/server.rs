@@ -12,31 +12,28 @@
 
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
-    net::{TcpListener, TcpStream},
+    net::TcpStream,
     sync::{Arc, Mutex},
     thread,
     time::Duration,
 };
+
+use crate::listener::Listener;
 
 type Requests = Arc<Mutex<Vec<String>>>;
 
 pub struct Server {
     pub port: u16,
     requests: Requests,
+    _listener: Listener,
 }
 
 impl Server {
     pub fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { port: listener.local_addr().unwrap().port(), requests: Requests::default() };
-        let requests = Arc::clone(&server.requests);
-        thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
-                let requests = Arc::clone(&requests);
-                thread::spawn(move || answer(stream, &requests));
-            }
-        });
-        server
+        let requests = Requests::default();
+        let log = Arc::clone(&requests);
+        let listener = Listener::start(move |stream| answer(stream, &log));
+        Self { port: listener.port, requests, _listener: listener }
     }
 
     pub fn url(&self, path: &str) -> String {

@@ -3,7 +3,7 @@
 use std::{
     collections::VecDeque,
     io::{BufRead, BufReader, Read, Write},
-    net::{TcpListener, TcpStream},
+    net::TcpStream,
     ops::Deref,
     path::PathBuf,
     sync::{Arc, Mutex},
@@ -17,7 +17,10 @@ use super::{
     dialects::{KEY, ReceivedRequest},
     replies,
 };
-use crate::world::{World, wait_until};
+use crate::{
+    listener::Listener,
+    world::{World, wait_until},
+};
 
 /// One backend for each wire protocol. `openai` speaks chat completions at any address but its own, and `azure` speaks
 /// Responses.
@@ -130,6 +133,7 @@ pub struct Fake {
     /// The lines of the last run with `--events` that a fixture made.
     pub event_lines: Mutex<Vec<Value>>,
     state: Arc<Mutex<State>>,
+    _listener: Listener,
 }
 
 impl Deref for Fake {
@@ -143,20 +147,11 @@ impl Deref for Fake {
 impl Fake {
     /// Starts the server with a script. Six providers get an API key, so the default backend is Anthropic.
     pub fn with_script(script: impl IntoIterator<Item = Step>) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let fake = Self {
-            world: World::new(),
-            url: format!("http://{}", listener.local_addr().unwrap()),
-            event_lines: Mutex::default(),
-            state: Arc::default(),
-        };
-        let state = Arc::clone(&fake.state);
-        thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
-                let state = Arc::clone(&state);
-                thread::spawn(move || serve(stream, &state));
-            }
-        });
+        let state = Arc::<Mutex<State>>::default();
+        let shared = Arc::clone(&state);
+        let listener = Listener::start(move |stream| serve(stream, &shared));
+        let url = format!("http://127.0.0.1:{}", listener.port);
+        let fake = Self { world: World::new(), url, event_lines: Mutex::default(), state, _listener: listener };
         fake.with_keys(&["ANTHROPIC", "GEMINI", "OPENAI", "OPENROUTER", "DEEPSEEK", "AZURE_OPENAI"]);
         fake.then(script);
         fake

@@ -206,10 +206,11 @@ fn size_time_and_redirects_have_limits() {
         }
     });
     let deeply_nested = MockServer::new(|_| reply_with_type("text/html", "<div>".repeat(1_000_000)));
+    let silent = MockServer::new(|_| Vec::new());
     for (line, reason) in [
         (endless.url("/fast"), "over 20 MiB"),
         (endless.url("/slow --timeout 300ms"), "in time"),
-        (MockServer::new(|_| Vec::new()).url("/ --timeout 300ms"), "in time"),
+        (silent.url("/ --timeout 300ms"), "in time"),
         (deeply_nested.url("/ --timeout 3s"), "into text"),
     ] {
         assert!(world.json(&format!("web fetch {line}"), 3)["error"]["message"].to_string().contains(reason), "{line}");

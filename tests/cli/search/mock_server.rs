@@ -2,13 +2,13 @@
 
 use std::{
     io::{BufRead, BufReader, Read, Write},
-    net::{TcpListener, TcpStream},
+    net::TcpStream,
     sync::{Arc, Mutex},
-    thread,
 };
 
 use serde_json::{Value, json};
 
+use crate::listener::Listener;
 use crate::world::{World, column};
 
 /// A request that the mock server received.
@@ -27,6 +27,7 @@ pub struct Request {
 pub struct MockServer {
     pub port: u16,
     requests: Arc<Mutex<Vec<Request>>>,
+    _listener: Listener,
 }
 
 /// Builds an HTTP response. Each line of `headers` must end with CRLF.
@@ -56,22 +57,14 @@ impl MockServer {
     pub fn with_raw_handler(
         answer: impl Fn(&Request, &mut TcpStream) -> std::io::Result<()> + Send + Sync + 'static,
     ) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let site = Self { port: listener.local_addr().unwrap().port(), requests: Arc::default() };
-        let requests = Arc::clone(&site.requests);
-        let answer = Arc::new(answer);
-        thread::spawn(move || {
-            for mut stream in listener.incoming().flatten() {
-                let requests = Arc::clone(&requests);
-                let answer = Arc::clone(&answer);
-                thread::spawn(move || {
-                    let request = read_request(&stream, &requests)?;
-                    answer(&request, &mut stream)?;
-                    stream.read_to_end(&mut Vec::new())
-                });
-            }
+        let requests = Arc::<Mutex<Vec<Request>>>::default();
+        let log = Arc::clone(&requests);
+        let listener = Listener::start(move |mut stream| {
+            let request = read_request(&stream, &log)?;
+            answer(&request, &mut stream)?;
+            stream.read_to_end(&mut Vec::new())
         });
-        site
+        Self { port: listener.port, requests, _listener: listener }
     }
 
     pub fn url(&self, path: &str) -> String {
