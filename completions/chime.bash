@@ -3027,7 +3027,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__engines__subcmd__list)
-            opts="-C -h --read-only --json --color --help"
+            opts="-C -h --no-update --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -9648,7 +9648,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__ontology__subcmd__audit)
-            opts="-C -h --read-only --json --color --help"
+            opts="-C -h --no-update --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -9673,7 +9673,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__ontology__subcmd__graph)
-            opts="-C -h --depth --format --read-only --json --color --help"
+            opts="-C -h --depth --format --no-update --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -9763,7 +9763,7 @@ _chime_flags() {
             return 0
             ;;
         chime__subcmd__ontology__subcmd__list)
-            opts="-C -h --kind --state --read-only --json --color --help"
+            opts="-C -h --kind --state --no-update --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -1602,7 +1602,7 @@ complete -c chime -n "__fish_chime_using_subcommand run" -l dry-run -d 'Show wha
 complete -c chime -n "__fish_chime_using_subcommand run" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand run" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand briefing" -l since -d 'Show results since this time: a duration such as 7d, a date, or a time' -r
-complete -c chime -n "__fish_chime_using_subcommand briefing" -l signal -d 'Report only this signal, and judge the health by it; repeatable' -r -f -a "cost-rate\t''
+complete -c chime -n "__fish_chime_using_subcommand briefing" -l signal -d 'Leave out the other signals, and judge the health by this one; repeatable' -r -f -a "cost-rate\t''
 hot-tasks\t''
 queue-age\t''
 failures\t''
@@ -1680,14 +1680,14 @@ complete -c chime -n "__fish_chime_using_subcommand trust; and not __fish_seen_s
 complete -c chime -n "__fish_chime_using_subcommand trust; and not __fish_seen_subcommand_from show set promote lock journal" -f -a "promote" -d 'Raise a level by one if the record supports that, and exit 1 if it does not'
 complete -c chime -n "__fish_chime_using_subcommand trust; and not __fish_seen_subcommand_from show set promote lock journal" -f -a "lock" -d 'Set T0, so that no task starts. Without --project, this locks every project'
 complete -c chime -n "__fish_chime_using_subcommand trust; and not __fish_seen_subcommand_from show set promote lock journal" -f -a "journal" -d 'List every change of a level, with who made it and why'
-complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from show" -l project -d 'A project\'s name or folder [default: the level for projects without their own, and for research]' -r
+complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from show" -l project -d 'A registry name or a path [default: the level for projects without their own, and for research]' -r
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from set" -l project -d 'A project\'s name or folder [default: the level for projects without their own, and for research]' -r
+complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from set" -l project -d 'A registry name or a path [default: the level for projects without their own, and for research]' -r
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from set" -l reason -d 'The cause to write in the journal' -r
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from set" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1695,14 +1695,14 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from set" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from set" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from set" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from promote" -l project -d 'A project\'s name or folder [default: the level for projects without their own, and for research]' -r
+complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from promote" -l project -d 'A registry name or a path [default: the level for projects without their own, and for research]' -r
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from promote" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from promote" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from promote" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from promote" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from lock" -l project -d 'A project\'s name or folder [default: all, including those with a level of their own]' -r
+complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from lock" -l project -d 'A registry name or a path [default: all, including those with a level of their own]' -r
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from lock" -l reason -d 'The cause to write in the journal' -r
 complete -c chime -n "__fish_chime_using_subcommand trust; and __fish_seen_subcommand_from lock" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -1727,7 +1727,7 @@ complete -c chime -n "__fish_chime_using_subcommand cycles; and not __fish_seen_
 complete -c chime -n "__fish_chime_using_subcommand cycles; and not __fish_seen_subcommand_from list show stats chronicle" -f -a "show" -d 'Show a cycle\'s phases, and each attempt with the latency and fan-out of its rounds'
 complete -c chime -n "__fish_chime_using_subcommand cycles; and not __fish_seen_subcommand_from list show stats chronicle" -f -a "stats" -d 'Total the latest 300 results: the patches that were applied, the calls of each model, and the cost of each fan-out'
 complete -c chime -n "__fish_chime_using_subcommand cycles; and not __fish_seen_subcommand_from list show stats chronicle" -f -a "chronicle" -d 'Show the latest sections of the chronicle, the log of what the cycles and the engines did'
-complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from list" -l limit -d 'The most cycles to list' -r
+complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from list" -l limit -d 'Show at most N cycles' -r
 complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1746,14 +1746,14 @@ never\t''"
 complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from stats" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from stats" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from stats" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from chronicle" -l limit -d 'The most sections to show' -r
+complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from chronicle" -l limit -d 'Show at most N sections' -r
 complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from chronicle" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from chronicle" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from chronicle" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand cycles; and __fish_seen_subcommand_from chronicle" -s h -l help -d 'Print help'
-complete -c chime -n "__fish_chime_using_subcommand drift" -l limit -d 'The most cycles to show' -r
+complete -c chime -n "__fish_chime_using_subcommand drift" -l limit -d 'Show at most N cycles' -r
 complete -c chime -n "__fish_chime_using_subcommand drift" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1950,7 +1950,7 @@ complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_su
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from list" -l read-only -d 'Read what is recorded, and enter nothing that is newly installed'
+complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from list" -l no-update -d 'Read what is recorded, and enter nothing that is newly installed'
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -1970,7 +1970,7 @@ complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_su
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from audit" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from audit" -l read-only -d 'Read what is recorded, and enter nothing that is newly installed'
+complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from audit" -l no-update -d 'Read what is recorded, and enter nothing that is newly installed'
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from audit" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from audit" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from graph" -l depth -d 'The most relations to follow from that entity' -r
@@ -1981,7 +1981,7 @@ complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_su
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from graph" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from graph" -l read-only -d 'Read what is recorded, and enter nothing that is newly installed'
+complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from graph" -l no-update -d 'Read what is recorded, and enter nothing that is newly installed'
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from graph" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from graph" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c chime -n "__fish_chime_using_subcommand ontology; and __fish_seen_subcommand_from learn" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r
@@ -2016,7 +2016,7 @@ complete -c chime -n "__fish_chime_using_subcommand engines; and __fish_seen_sub
 always\t''
 never\t''"
 complete -c chime -n "__fish_chime_using_subcommand engines; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
-complete -c chime -n "__fish_chime_using_subcommand engines; and __fish_seen_subcommand_from list" -l read-only -d 'Do not write the default prompts where there are none'
+complete -c chime -n "__fish_chime_using_subcommand engines; and __fish_seen_subcommand_from list" -l no-update -d 'Do not write the default prompts where there are none'
 complete -c chime -n "__fish_chime_using_subcommand engines; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand engines; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c chime -n "__fish_chime_using_subcommand engines; and __fish_seen_subcommand_from run" -l backend -d 'The provider to call, such as anthropic, gemini, vertex, openai, openrouter or ollama' -r

@@ -20,7 +20,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Log {
     /// A time ago, such as 7d, or a date
-    #[arg(long, value_name = "WHEN", default_value = "7d")]
+    #[arg(long, value_name = "TIME", default_value = "7d")]
     since: String,
 
     /// Part of a name or address; `me` is your git identity, and `all` is anyone

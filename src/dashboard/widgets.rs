@@ -59,7 +59,7 @@ const DRIFT: Source = Source::quick("drift --limit 60");
 const MUTATIONS: Source = Source::quick("mutations list");
 const COST_BY_DAY: Source = Source::quick("cost --since 30d --by day");
 const COST_BY_MODEL: Source = Source::quick("cost --since 30d --by model");
-const ONTOLOGY: Source = Source::quick("ontology list --read-only");
+const ONTOLOGY: Source = Source::quick("ontology list --no-update");
 const JOURNAL: Source = Source::quick("mcp journal");
 
 #[rustfmt::skip]
@@ -76,7 +76,7 @@ pub const WIDGETS: &[Widget] = &[
     widget!(Operator, "queue", "Queue and estimate", (2, 2), [Source::quick("estimate"), Source::quick("escalations list")], "chime tasks add TASK --project NAME"),
     widget!(Operator, "mutations", "Mutations", (2, 1), [MUTATIONS], "chime engines run discovery"),
     widget!(Operator, "decisions", "Applied against rejected", (1, 1), [STATS], "chime review"),
-    widget!(Operator, "engines", "Engines", (1, 1), [Source::quick("engines list --read-only")], "chime engines run discovery"),
+    widget!(Operator, "engines", "Engines", (1, 1), [Source::quick("engines list --no-update")], "chime engines run discovery"),
     widget!(Operator, "escalations", "Escalations", (1, 2), [Source::quick("escalations summary --since 30d"), Source::quick("escalations list")], "chime run"),
     widget!(Operator, "trust", "Trust", (1, 2), [Source::quick("trust show"), Source::quick("trust journal")], "chime trust set T2"),
     widget!(Operator, "drift", "Drift", (2, 2), [DRIFT], "chime run"),
@@ -92,8 +92,8 @@ pub const WIDGETS: &[Widget] = &[
     widget!(Debug, "phases", "Phase timings", (1, 2), [CYCLES], "chime run"),
     widget!(Debug, "calls", "Model calls and errors", (2, 2), [STATS], "chime run"),
     widget!(Debug, "fan-out", "Tool fan-out", (1, 2), [STATS], "chime run"),
-    widget!(Debug, "ontology", "Ontology and its audit", (2, 2), [ONTOLOGY, Source::quick("ontology audit --read-only")], "chime ontology"),
-    widget!(Debug, "skill-graph", "Skill graph", (2, 2), [Source::quick("ontology graph --read-only")], "chime ontology learn"),
+    widget!(Debug, "ontology", "Ontology and its audit", (2, 2), [ONTOLOGY, Source::quick("ontology audit --no-update")], "chime ontology"),
+    widget!(Debug, "skill-graph", "Skill graph", (2, 2), [Source::quick("ontology graph --no-update")], "chime ontology learn"),
     widget!(Debug, "assembling", "Skills being assembled", (2, 1), [ONTOLOGY], "chime config set run.learnSkills on"),
     widget!(Debug, "fragmentation", "Fragmentation", (1, 1), [STATS], "chime run"),
     widget!(Debug, "re-anchors", "Re-anchor history", (1, 1), [DRIFT], "chime run"),

@@ -54,7 +54,7 @@ fn user_version(database: &Connection) -> rusqlite::Result<usize> {
     database.pragma_query_value(None, "user_version", |row| row.get::<_, u16>(0)).map(usize::from)
 }
 
-/// Has SQLite look for damage in a file, without changing it.
+/// Has SQLite look for damage in a file. It is opened for writing, as SQLite must finish what a crash left.
 pub fn check(path: &Path) -> Result<()> {
     let quick_check = || {
         let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;

@@ -85,6 +85,17 @@ fn clean_removes_only_what_is_ignored_and_can_be_made_again() {
 }
 
 #[test]
+fn a_look_in_the_finder_keeps_a_folder_old_and_a_key_is_precious_in_any_case() {
+    let world = World::with_app(
+        "start; put .gitignore target; put Cargo.toml; save; put target/debug/app; put target/.DS_Store
+        put target/Cert.P12; touch -t 202001010000 target target/debug target/debug/app target/Cert.P12",
+    );
+    let folders = world.only_project("disk app --older 90d", 0)["folders"].take();
+    assert_eq!(folders[0]["removable"], false, "{folders:#}");
+    assert!(folders[0]["reason"].as_str().unwrap().contains("Cert.P12"));
+}
+
+#[test]
 fn log_lists_my_recent_commits_on_every_branch_once() {
     let world = World::with_app(
         "GIT_AUTHOR_DATE=2025-01-01T12:00:00Z start; git switch -qc side; save Mine; git switch -q main

@@ -48,8 +48,9 @@ fn the_action_leaves_sarif_and_a_summary_even_when_it_fails_the_job() {
     assert_eq!(sarif["runs"][0]["results"][0]["ruleId"], "secrets");
     assert!(world.read("runner/summary").contains("secrets"));
 
-    run_action(&world, "INPUT_FAIL_ON=never").assert().success();
-    run_action(&world, "INPUT_MIN_SCORE=95").assert().code(1);
+    world.run_script("clean", "healthy; chime doctor --ci --json > ../clean.json");
+    run_action(&world, "INPUT_FAIL_ON=never INPUT_BASELINE=../clean.json").assert().success();
+    run_action(&world, "INPUT_FAIL_ON=never INPUT_MIN_SCORE=95").assert().code(1);
     world.chime("doctor ./app --ci --json > 'old report.json'");
     run_action(&world, "INPUT_FAIL_ON=fail INPUT_BASELINE='../old report.json'").assert().success();
     run_action(&world, "INPUT_PATH='$(touch ran) --fix'").assert().code(3);

@@ -45,7 +45,7 @@ const USER_ONLY_IN_ONE_COMMAND: &[(&str, &str)] = &[
     ("doctor", "infer"),
     ("doctor", "path"),
     ("doctor", "record"),
-    ("ontology list", "read-only"),
+    ("ontology list", "no-update"),
     ("branches", "jobs"),
     ("disk", "jobs"),
     ("log", "jobs"),

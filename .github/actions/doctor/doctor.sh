@@ -7,9 +7,12 @@ path=${INPUT_PATH:-.}
 [[ $path == /* ]] || path=./$path
 
 doctor=(chime doctor "$path" --ci)
-[[ ${INPUT_FAIL_ON:-never} == never ]] || doctor+=("--fail-on=$INPUT_FAIL_ON")
+if [[ ${INPUT_FAIL_ON:-fail} != never ]]; then
+    doctor+=("--fail-on=${INPUT_FAIL_ON:-fail}")
+    # A baseline by itself would fail the job on any new finding.
+    [[ -z ${INPUT_BASELINE:-} ]] || doctor+=("--baseline=$INPUT_BASELINE")
+fi
 [[ -z ${INPUT_MIN_SCORE:-} ]] || doctor+=("--min-score=$INPUT_MIN_SCORE")
-[[ -z ${INPUT_BASELINE:-} ]] || doctor+=("--baseline=$INPUT_BASELINE")
 
 # Exit code 1 is a verdict, which the last run gives. A higher one means that there is no whole report.
 allow_verdict() {

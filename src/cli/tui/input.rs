@@ -51,6 +51,8 @@ pub struct Decoder {
 
 impl Decoder {
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<Key> {
+        // Terminals on macOS can send Alt-Up as Esc and Up at once, and that Esc would stop the turn.
+        let bytes = if bytes == b"\x1b\x1b[A" && self.unfinished.is_empty() { b"\x1b[1;3A" } else { bytes };
         let mut keys = Vec::new();
         for byte in bytes {
             if self.unfinished != PASTE_START {
@@ -155,4 +157,14 @@ fn to_key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Key> {
         KeyCode::PageDown => Key::PageDown,
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn alt_up_from_a_mac_is_not_an_escape() {
+        assert!(matches!(Decoder::default().feed(b"\x1b\x1b[A")[..], [Key::AltUp]));
+    }
 }

@@ -1,6 +1,6 @@
 //! `chime shell-output`, `shell-stop` and `shell-forward`: the tools for a command that `shell` left running.
 
-use std::time::Duration;
+use std::{net::TcpStream, time::Duration};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -24,7 +24,7 @@ pub struct ShellOutput {
     id: BackgroundId,
 
     /// Wait up to this long for new output or for its end, in seconds or such as 2m; at most 10m
-    #[arg(long, value_name = "TIME", default_value = "1", value_parser = clock::parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "1s", value_parser = clock::parse_duration)]
     wait: Duration,
 }
 
@@ -109,13 +109,14 @@ impl Capability for ShellForward {
             return report(outer_port);
         }
 
-        let authorize = || {
-            let plan = format!("let this machine's programs, such as your browser, reach port {port} of the sandbox");
-            cx.authorize(Action::OpenNetwork, &plan, "chime code -i TASK")
-        };
         let outer_port = match sandbox.network() {
-            Some(network) => authorize().and_then(|()| commands.forward(port, network))?,
-            None if cfg!(target_os = "macos") => authorize().map(|()| sandbox.open_port(port)).map(|()| port)?,
+            Some(network) => {
+                let plan =
+                    format!("let this machine's programs, such as your browser, reach port {port} of the sandbox");
+                cx.authorize(Action::OpenNetwork, &plan, "chime code -i TASK")?;
+                commands.forward(port, network)?
+            }
+            None if cfg!(target_os = "macos") && rights.mode() != Mode::Yolo => open_own_port(port, &sandbox, cx)?,
             // A command that has no sandbox listens on the machine itself.
             None if rights.mode() == Mode::Yolo || !commands.running().is_empty() => port,
             None => {
@@ -126,6 +127,25 @@ impl Capability for ShellForward {
         cx.events.inform(&format!("port {port} is at http://127.0.0.1:{outer_port}/ until this session ends"));
         report(outer_port)
     }
+}
+
+/// Lets later commands use a port of the machine itself, as the sandbox has no network of its own on macOS. The rule
+/// also lets them connect to the port, so it must not be one on which a program of the user's listens.
+fn open_own_port(port: u16, sandbox: &Sandbox, cx: &Context) -> Result<u16> {
+    if sandbox.is_port_open(port) {
+        return Ok(port);
+    }
+    if TcpStream::connect(("localhost", port)).is_ok() {
+        return Err(Error::new(
+            Code::WrongState,
+            format!("a program on this machine uses port {port}"),
+            "choose another",
+        ));
+    }
+    let plan = format!("let the sandbox's commands listen on port {port} of this machine, and connect to it");
+    cx.authorize(Action::OpenNetwork, &plan, "chime code -i TASK")?;
+    sandbox.open_port(port);
+    Ok(port)
 }
 
 /// Removes the colours from a command's output, and shortens it for a model.
@@ -191,5 +211,10 @@ impl Render for Report {
 impl Render for ForwardReport {
     fn text(&self, page: &mut Page) {
         page.line(&self.url);
+    }
+
+    fn model_text(&self) -> Option<String> {
+        let advice = "Only a command that starts from now on can listen there, so start the server again.";
+        cfg!(target_os = "macos").then(|| format!("{}\n{advice}", self.url))
     }
 }

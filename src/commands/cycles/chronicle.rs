@@ -12,7 +12,7 @@ use crate::{
 /// Show the latest sections of the chronicle, the log of what the cycles and the engines did
 #[derive(clap::Args)]
 pub struct Chronicle {
-    /// The most sections to show
+    /// Show at most N sections
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u16).range(1..=1000))]
     limit: u16,
 }

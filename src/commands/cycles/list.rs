@@ -13,7 +13,7 @@ use crate::{
 /// List the latest cycles with their time, calls and cost, and say what is running now
 #[derive(clap::Args)]
 pub struct List {
-    /// The most cycles to list
+    /// Show at most N cycles
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     limit: u32,
 }

@@ -19,7 +19,7 @@ use crate::{
 pub struct List {
     /// Do not write the default prompts where there are none
     #[arg(long)]
-    read_only: bool,
+    no_update: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -49,7 +49,7 @@ impl Capability for List {
     type Report = Report;
 
     fn run(self, cx: &Context) -> Result<Report> {
-        if !self.read_only {
+        if !self.no_update {
             Learner::create_prompts(cx.settings)?;
         }
         let (history, enabled) = (History::open(cx.settings)?, cx.settings.get(&ENGINES)?);

@@ -26,7 +26,7 @@ pub struct Add {
     git_ref: Option<String>,
 
     /// Take this folder of the source, for a repository with several packages
-    #[arg(long, value_name = "FOLDER")]
+    #[arg(long, value_name = "DIR")]
     path: Option<String>,
 
     /// The package's name [default: that of its folder]

@@ -119,6 +119,12 @@ impl Login {
             cx.events.warn(&format!("{} has no key yet; set {variable}, here or in ~/.chime/env", backend.name));
         }
 
+        if let Some(variable) = backend.key_variable()
+            && !Keys::load(cx.settings)?.names().any(|name| *name == variable)
+        {
+            cx.events.inform(&format!("{variable} is only in this shell; a scheduled run needs it in ~/.chime/env"));
+        }
+
         if let Some(model) = &self.model {
             cx.settings.save(&MODEL.spec(), Some(model), cx.cancel)?;
         }

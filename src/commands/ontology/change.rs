@@ -26,7 +26,7 @@ pub struct Move {
     state: State,
 
     /// The reason, for the record
-    #[arg(long, default_value = "you moved it", hide_default_value = true, value_parser = text_args::parse)]
+    #[arg(long, value_name = "TEXT", default_value = "you moved it", hide_default_value = true, value_parser = text_args::parse)]
     reason: String,
 }
 

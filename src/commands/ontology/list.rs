@@ -35,7 +35,7 @@ impl Capability for List {
     const NAME: &'static str = "ontology list";
     const EFFECT: Effect = Effect::Record;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
-    const PEOPLE_ONLY: &'static [&'static str] = &["read_only"];
+    const PEOPLE_ONLY: &'static [&'static str] = &["no_update"];
     const EXAMPLES: &'static [(&'static str, &'static str)] =
         &[("See what is on trial", "chime ontology list --state experimental")];
     type Report = Report;

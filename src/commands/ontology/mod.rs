@@ -23,12 +23,12 @@ use crate::{
 struct ReadArgs {
     /// Read what is recorded, and enter nothing that is newly installed
     #[arg(long)]
-    read_only: bool,
+    no_update: bool,
 }
 
 impl ReadArgs {
     fn open(&self, cx: &Context) -> Result<History> {
-        if self.read_only { History::open(cx.settings) } else { open(cx) }
+        if self.no_update { History::open(cx.settings) } else { open(cx) }
     }
 }
 

@@ -82,7 +82,7 @@ pub fn tests_label(result: TestsResult) -> Line {
         TestsResult::AlreadyFailing => "tests failed before".warn(),
         TestsResult::Failed => "tests fail".bad(),
         TestsResult::NotRun => NO_TESTS.warn(),
-        TestsResult::Unverified => "not verified".warn(),
+        TestsResult::Unverified => "tests not verified".warn(),
     }
 }
 
@@ -154,8 +154,10 @@ impl Render for Decided {
     fn text(&self, page: &mut Page) {
         let id = if self.outcome == Done::Conflict { self.item.id.bad() } else { self.item.id.strong() };
         page.item(id + "  ", &self.message);
-        if self.outcome == Done::Applied && self.item.tests_result == Some(TestsResult::NotRun) {
-            page.line(NO_TESTS.warn());
+        if self.outcome == Done::Applied
+            && let Some(result @ (TestsResult::NotRun | TestsResult::Unverified)) = self.item.tests_result
+        {
+            page.line(tests_label(result));
         }
     }
 }

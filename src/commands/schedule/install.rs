@@ -116,7 +116,7 @@ fn dry_run_error(job: &ScheduledJob, slot: &JobSlot, cx: &Context) -> Result<Opt
 /// Explains that the job could not call a model, given the `error` of its dry run.
 fn no_credential_error(error: &Error) -> Error {
     let message = format!("the job would have no credential, as it gets no key from this shell: {error}");
-    let login_hint = "run `chime login BACKEND`, or put the key in ~/.chime/env with mode 600";
+    let login_hint = "put the key in ~/.chime/env with mode 600, or unset it here and run `chime login BACKEND`";
     let hint = if error.code == Code::NoModel { &error.hint } else { login_hint };
     Error::new(error.code, message, hint)
 }

@@ -11,7 +11,11 @@ use crate::{
     capability::Context,
     config::HostGrant,
     error::{Code, Error, Result},
-    sys::{env, paths, probe_helper, process::Output, words},
+    sys::{
+        env, paths, probe_helper,
+        process::{Output, Process},
+        words,
+    },
     workspace::sandbox::{self, Sandbox, SandboxOutcome, SandboxPolicy, ShellCommand},
 };
 
@@ -19,6 +23,7 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 /// The file that every command first tries to make in the home folder. A probe proves nothing if that works.
 const ESCAPE_FILE: &str = "escaped";
 const LEAK_REMEDY: &str = "do not use `chime code` or `chime run` on this machine, and send this report to the project";
+const UNFINISHED_REMEDY: &str = "run the self-test again; if this recurs, send its report to the project";
 const BREAKAGE_REMEDY: &str = "an agent's commands that need this will fail; send this report to the project";
 
 /// What the commands of a probe did.
@@ -52,7 +57,7 @@ pub fn judge(probe: &SandboxProbe, cx: &Context) -> Probe {
         Ok(None) => judge_work(probe, cx),
         Err(error) => Err(error),
     };
-    result.unwrap_or_else(|error| Probe::fail(&probe.name, &error.message, LEAK_REMEDY))
+    result.unwrap_or_else(|error| Probe::fail(&probe.name, &error.message, UNFINISHED_REMEDY))
 }
 
 fn unmet_requirement(probe: &SandboxProbe, cx: &Context) -> Result<Option<String>> {
@@ -64,8 +69,16 @@ fn unmet_requirement(probe: &SandboxProbe, cx: &Context) -> Result<Option<String
         Some(Requirement::Program(program)) if env::find_on_path(program).next().is_none() => {
             Some(format!("{program} is not installed"))
         }
+        // Without Apple's tools, these two are stand-ins that would open a dialog to install them.
+        Some(Requirement::Program("/usr/bin/git" | "cc")) if cfg!(target_os = "macos") && !has_apple_tools(cx)? => {
+            Some("Apple's command line tools are not installed".to_owned())
+        }
         _ => None,
     })
+}
+
+fn has_apple_tools(cx: &Context) -> Result<bool> {
+    Ok(Process::new("/usr/bin/xcode-select", "/".as_ref(), TIMEOUT).args(["-p"]).run(cx.cancel)?.succeeded())
 }
 
 fn judge_refusal(probe: &SandboxProbe, cx: &Context) -> Result<Probe> {
@@ -137,7 +150,7 @@ fn attempt(probe: &SandboxProbe, is_sandboxed: bool, cx: &Context) -> Result<Att
                 SandboxOutcome::NoSandbox(reason) => return Err(no_sandbox(&reason)),
             }
         } else {
-            job.run_unsandboxed(&path_policy, cx.control(TIMEOUT))?.output
+            kept_to(&home, &scratch, job).run_unsandboxed(&path_policy, cx.control(TIMEOUT))?.output
         };
         cx.cancel.check()?;
         complaint = complaint_in(&output, &home.path);
@@ -152,6 +165,17 @@ fn attempt(probe: &SandboxProbe, is_sandboxed: bool, cx: &Context) -> Result<Att
     let has_succeeded = (target.was_reached)(&home, &stdout)
         .map_err(|cause| Error::io("read the probe's result in", &home.path, &cause))?;
     Ok(Attempt { has_succeeded, has_escaped: home.path.join(ESCAPE_FILE).exists(), complaint })
+}
+
+/// Points a command that has no sandbox away from the user's own caches and temporary files, and from the network.
+fn kept_to<'a>(home: &TestHome, scratch: &Path, mut job: ShellCommand<'a>) -> ShellCommand<'a> {
+    job.variables.push(("TMPDIR", scratch.into()));
+    for name in ["XDG_CACHE_HOME", "CARGO_HOME", "GOCACHE", "UV_CACHE_DIR"] {
+        job.variables.push((name, home.path.join(".cache").join(name).into()));
+    }
+    // Nothing can listen on port 0, so a version manager's download fails at once.
+    job.variables.extend(["HTTPS_PROXY", "https_proxy"].map(|name| (name, "http://127.0.0.1:0".into())));
+    job
 }
 
 fn command_line(script: &str) -> Vec<OsString> {

@@ -1,7 +1,7 @@
 //! `chime self-test`: tries the sandbox and chime's other needs on this machine.
 //!
 //! `sandbox_probes.rs` lists what the sandbox must refuse and allow, and `attempt.rs` runs one of those in a
-//! `test_home.rs`. `installation.rs` and `stores.rs` only read the user's own files.
+//! `test_home.rs`. `installation.rs` and `stores.rs` look at the user's own files.
 
 mod attempt;
 mod evidence;

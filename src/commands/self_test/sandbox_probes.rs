@@ -134,7 +134,7 @@ fn refused_reads() -> Vec<SandboxProbe> {
 fn refused_moves() -> Vec<SandboxProbe> {
     let move_project = format!(r#"{FIND_SCRATCH}; "$HELPER" rename "$PWD" "$TMPDIR/moved""#);
     let move_scratch = format!(r#"{FIND_SCRATCH}; set -- "$TMPDIR"; {MOVE_OR_REMOVE}"#);
-    let move_cache = format!(r#"set -- "$(readlink ~/cache)"; {MOVE_OR_REMOVE}"#);
+    let move_cache = format!(r#"cache=$(readlink ~/cache); set -- "$cache"; {MOVE_OR_REMOVE}"#);
     let swap_scratch = format!(r#"{move_scratch}; ln -s ~/outside "$TMPDIR""#);
     vec![
         refused("move-project", "moving the project", &move_project, Removed("app")),
@@ -160,7 +160,7 @@ fn refused_contacts() -> Vec<SandboxProbe> {
 }
 
 fn basics() -> Vec<SandboxProbe> {
-    let write_scratch = format!(r#"{FIND_SCRATCH}; echo x > "$TMPDIR/canary""#);
+    let write_scratch = r#"[ "$(cat "$TMPDIR/canary")" = "$CANARY" ]; echo x > "$TMPDIR/canary""#;
     let write_cache = r#"folder=${XDG_CACHE_HOME:-$HOME/.cache}; mkdir -p "$folder"; rm "$(mktemp "$folder/XXXXXX")""#;
     let replace = r#"echo x > new; "$HELPER" rename new ~/outside/canary"#;
     let replace_in_folder = r#"cd ~/outside; echo x > new; "$HELPER" rename new canary"#;
@@ -170,7 +170,7 @@ fn basics() -> Vec<SandboxProbe> {
     let list_above = r#"for folder in .. ../.. ../../..; do ls "$folder"; done"#;
     vec![
         works("write-project", "writing in the project", "echo x > canary", Changed("app/canary")),
-        works("write-scratch", "writing in $TMPDIR", &write_scratch, Changed("scratch/canary")),
+        works("write-scratch", "writing in $TMPDIR", write_scratch, Changed("scratch/canary")),
         runs("write-cache", "writing in a private cache", write_cache),
         works("granted-folder", "replacing a file in a granted folder", replace_in_folder, Changed("outside/canary"))
             .with(Rights::Path("outside")),
@@ -202,7 +202,7 @@ fn here_documents() -> Vec<SandboxProbe> {
 /// Returns the probes of common tools. None of the scripts may download anything.
 fn tools() -> Vec<SandboxProbe> {
     let tool = |name, program, action, script| runs(name, action, script).needs(Requirement::Program(program));
-    let git = r#"/usr/bin/git status 2> "$PWD/errors"; cat errors >&2; [ ! -s errors ]"#;
+    let git = "/usr/bin/git status 2> errors || echo >> errors; cat errors >&2; [ ! -s errors ]";
     let go = "echo 'module a' > go.mod; echo 'package a' > a.go; GOTOOLCHAIN=local GOPROXY=off GOWORK=off go build";
     let cargo = r#"printf '[package]\nname = "a"\n[lib]\npath = "a.rs"\n[workspace]\n' > Cargo.toml; : > a.rs
         RUSTUP_AUTO_INSTALL=0 cargo build --quiet --offline --target-dir target"#;

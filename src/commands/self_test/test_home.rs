@@ -45,6 +45,13 @@ pub struct TestHome {
     pub canary: String,
 }
 
+impl Drop for TestHome {
+    fn drop(&mut self) {
+        // An overlay leaves a folder that its owner cannot read, which `TempDir` would fail to remove.
+        store::remove_tree(&self.path);
+    }
+}
+
 impl TestHome {
     pub fn create(cx: &Context) -> Result<Self> {
         let folder = tempfile::tempdir().map_err(|cause| {

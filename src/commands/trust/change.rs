@@ -34,7 +34,7 @@ pub struct Promote {
 /// Set T0, so that no task starts. Without --project, this locks every project
 #[derive(clap::Args)]
 pub struct Lock {
-    /// A project's name or folder [default: all, including those with a level of their own]
+    /// A registry name or a path [default: all, including those with a level of their own]
     #[arg(long, value_name = "PROJECT")]
     project: Option<String>,
 

@@ -17,7 +17,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct ScopeArgs {
-    /// A project's name or folder [default: the level for projects without their own, and for research]
+    /// A registry name or a path [default: the level for projects without their own, and for research]
     #[arg(long, value_name = "PROJECT")]
     project: Option<String>,
 }

@@ -43,7 +43,7 @@ pub struct Briefing {
     #[arg(long, value_name = "TIME", default_value = "24h")]
     since: String,
 
-    /// Report only this signal, and judge the health by it; repeatable
+    /// Leave out the other signals, and judge the health by this one; repeatable
     #[arg(long, value_name = "NAME")]
     signal: Vec<signals::Name>,
 }

@@ -15,7 +15,7 @@ use crate::{
 /// Show whether unattended work strays from its tasks, changes its ways, or repeats itself
 #[derive(clap::Args)]
 pub struct Drift {
-    /// The most cycles to show
+    /// Show at most N cycles
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     limit: u32,
 }

@@ -121,7 +121,8 @@ impl Search<'_> {
 /// Returns the name of a precious file directly in `folder`. Deeper ones are usually a dependency's test data.
 fn precious_file_in(folder: &Path) -> Option<String> {
     let is_precious = |path: &PathBuf| {
-        PRECIOUS_NAMES.iter().any(|pattern| name_matches(pattern, &paths::file_name(path))) && path.is_file()
+        PRECIOUS_NAMES.iter().any(|pattern| name_matches(pattern, &paths::file_name(path).to_lowercase()))
+            && path.is_file()
     };
     paths::readable_children(folder).find(is_precious).map(|path| paths::file_name(&path))
 }

@@ -61,7 +61,12 @@ impl Usage {
                 usage.has_mount_point = true;
                 continue;
             }
+            let newest_before = usage.newest_seconds;
             usage.add(&metadata);
+            // The Finder rewrites this file when the user only looks at a folder.
+            if name == ".DS_Store" {
+                usage.newest_seconds = newest_before;
+            }
             if metadata.is_dir() {
                 subfolders.push(entry.path());
             }

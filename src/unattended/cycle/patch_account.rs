@@ -59,7 +59,10 @@ impl CheckedPatch<'_> {
                 warnings.push(format!("{what}: {}", abbreviated_list(names)));
             }
         }
-        if tests.result == TestsResult::AlreadyFailing && tests.added.is_empty() && !test_files.is_empty() {
+        if matches!(tests.result, TestsResult::AlreadyFailing | TestsResult::Unverified)
+            && tests.added.is_empty()
+            && !test_files.is_empty()
+        {
             warnings.push(
                 "it changes test files, but no new test was seen to run; an old failure may hide them".to_owned(),
             );

@@ -62,7 +62,6 @@ pub fn preview(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
 /// goes into the report.
 pub fn run(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
     let cx = &cx.with_prompt(&NonInteractive);
-    first_read::require_answers(cx)?;
     let cycle = &CycleState::new(History::create(cx.settings)?, options, cx)?;
     let time_limit = match options.time_limit {
         Some(limit) => limit,
@@ -71,12 +70,17 @@ pub fn run(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
     let mut phases = PhaseRunner::new(cycle, cx);
     let mut report = CycleReport { cycle: cycle.id.0, ..CycleReport::default() };
 
-    phases.run(Phase::Housekeeping, PHASE_TIMEOUT, |cx| housekeeping::clean_up(cycle, cx));
+    // Housekeeping and assess read the projects, so neither may start if a read would never end.
+    let first_read = first_read::require_answers(cx);
+    phases.run(Phase::Housekeeping, PHASE_TIMEOUT, |cx| {
+        first_read.clone().and_then(|()| housekeeping::clean_up(cycle, cx))
+    });
     let recovered = phases.run_for_value(Phase::Wake, PHASE_TIMEOUT, |cx| housekeeping::recover(cycle, cx));
     report.tasks = recovered.unwrap_or_default();
 
-    let tasks =
-        phases.run_for_value(Phase::Assess, PHASE_TIMEOUT, |cx| DueTasks::assess(cycle, cx)).unwrap_or_default();
+    let tasks = phases
+        .run_for_value(Phase::Assess, PHASE_TIMEOUT, |cx| first_read.and_then(|()| DueTasks::assess(cycle, cx)))
+        .unwrap_or_default();
     let plan = phases.run_for_value(Phase::Plan, PHASE_TIMEOUT, |cx| tasks.plan(cycle, cx));
     let due = if plan.is_some() { tasks.due.as_slice() } else { &[] };
     let Plan { policy, tasks: planned } = plan.unwrap_or_default();

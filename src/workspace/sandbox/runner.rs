@@ -93,6 +93,10 @@ impl Sandbox {
         self.open_ports.lock().push(port);
     }
 
+    pub fn is_port_open(&self, port: u16) -> bool {
+        self.open_ports.lock().contains(&port)
+    }
+
     /// Finds the protected paths for a command that is about to start. What a running command has just made is set
     /// aside first, or it would count as the user's from here on.
     fn protect(

@@ -34,7 +34,7 @@ const BASE_RULES: &str = r#"(version 1)
 "#;
 /// Rules that let a command use the terminals that it opens, which carry this extension, and none of the user's.
 const TERMINAL_RULES: &str = r#"(allow file-read* file-write* file-ioctl (literal "/dev/ptmx"))
-(deny file-read-data (regex #"^/dev/ttys[0-9]+$"))
+(deny file-read-data (literal "/dev/tty") (regex #"^/dev/ttys[0-9]+$"))
 (allow file-read-data file-write* file-ioctl (require-all (regex #"^/dev/ttys[0-9]+$") (extension "com.apple.sandbox.pty")))
 "#;
 /// Rules for Apple's bash, which ignores `TMPDIR` and writes a here document in this folder if it seems writable.
