@@ -92,7 +92,7 @@ fn credentials_are_sent_to_their_own_host_only_and_never_shown() {
 fn a_low_limit_on_open_files_is_raised_or_else_kept_to() {
     let world = World::with_app("start");
     let limit_after = |setting: &str| world.run_script("app", &format!("{setting}; chime exec -- sh -c 'ulimit -n'"));
-    assert!(limit_after("ulimit -n 900; ulimit -Sn 256").contains("900"));
+    assert!(limit_after("ulimit -n 200; ulimit -Sn 100").contains("200"));
 
     let server = Server::start();
     let row = |number| json!({"name": format!("site{number}"), "path": "app", "deployedUrl": server.url(&format!("/silent#{number}"))});

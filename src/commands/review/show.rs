@@ -71,6 +71,7 @@ impl Capability for Show {
     const NAME: &'static str = "review show";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
+    const PEOPLE_ONLY: &'static [&'static str] = &["diff"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("Read a patch before you apply it", "chime review show P1"),
         ("Save the patch, to apply it elsewhere", "chime review show P1 --diff"),

@@ -108,6 +108,7 @@ impl Capability for Briefing {
     const NAME: &'static str = "briefing";
     const EFFECT: Effect = Effect::Read;
     const TOOL: ToolPolicy = ToolPolicy::on_demand();
+    const PEOPLE_ONLY: &'static [&'static str] = &["signal"];
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[
         ("See what happened overnight", "chime briefing"),
         ("Let a monitor check that cycles still run", "chime briefing --signal heartbeat"),

@@ -26,7 +26,11 @@ fn a_turn_runs_tools_and_answers_on_every_protocol() {
             json!({"inputTokens": 3000, "outputTokens": 300, "cacheReadTokens": 1500, "cacheWriteTokens": 0})
         );
         assert!(fake.last().results()[1].contains("projects:\n  - name: app\n"), "{:?}", fake.last().results());
-        assert!(fake.received()[0].bytes < 13 * 1024, "{}", fake.received()[0].bytes);
+        // The request names the home folder, whose path is far longer on a Mac.
+        let first = &fake.received()[0];
+        let home = fake.home.to_str().unwrap();
+        let bytes = first.bytes - first.body.to_string().matches(home).count() * home.len();
+        assert!(bytes < 13 * 1024, "{bytes}");
 
         let run = fake.then(script).chime(&format!("ask how is app --backend {backend}"));
         assert_eq!(run.stdout, "Fïne.\n");
