@@ -188,7 +188,7 @@ complete -c chime -n "__fish_chime_using_subcommand branches" -l dry-run -d 'Sho
 complete -c chime -n "__fish_chime_using_subcommand branches" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'
 complete -c chime -n "__fish_chime_using_subcommand branches" -l json -d 'Print one JSON object'
 complete -c chime -n "__fish_chime_using_subcommand branches" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c chime -n "__fish_chime_using_subcommand disk" -l older -d 'Only folders in which nothing has changed for this long, such as 90d' -r
+complete -c chime -n "__fish_chime_using_subcommand disk" -l older -d 'Only folders in which nothing has changed for this long, such as 90d or 6mo' -r
 complete -c chime -n "__fish_chime_using_subcommand disk" -s j -l jobs -d 'How many projects to work on at once' -r
 complete -c chime -n "__fish_chime_using_subcommand disk" -l root -d 'Use the projects under DIR; repeatable' -r -f -a "(__fish_complete_directories)"
 complete -c chime -n "__fish_chime_using_subcommand disk" -l depth -d 'Search depth [default: 3]' -r

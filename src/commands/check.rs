@@ -274,6 +274,20 @@ impl Render for Report {
             }
         }
         rows::show_errors(page, &self.projects);
+        self.show_totals(page);
+    }
+}
+
+impl Report {
+    /// Counts the results of several projects, since their output may have filled the screen.
+    fn show_totals(&self, page: &mut Page) {
+        let count_of = |outcome| rows::successful(&self.projects).filter(|(_, check)| check.result == outcome).count();
+        let (passed, failed) =
+            (count_of(GateOutcome::Pass), count_of(GateOutcome::Fail) + count_of(GateOutcome::Timeout));
+        if self.projects.len() > 1 && passed + failed > 0 {
+            page.gap();
+            page.line(format!("{passed} passed, {failed} failed, {} not run", self.projects.len() - passed - failed));
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{
     },
     project::{Registry, files::ProjectFiles},
     sys::{
-        clock::{Time, format_short_age, parse_duration},
+        clock::{Time, format_age, format_short_age, parse_age},
         paths, size,
         words::{abbreviated_list, count},
     },
@@ -27,8 +27,8 @@ const MAX_SHOWN_FOLDERS: usize = 40;
 /// List the build and dependency folders by their size on disk
 #[derive(clap::Args)]
 pub struct Disk {
-    /// Only folders in which nothing has changed for this long, such as 90d
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    /// Only folders in which nothing has changed for this long, such as 90d or 6mo
+    #[arg(long, value_name = "TIME", value_parser = parse_age)]
     older: Option<Duration>,
 
     /// Plan to remove the folders that git ignores and that the toolchain makes again
@@ -57,6 +57,8 @@ pub struct Report {
     dry_run: bool,
     #[serde(skip)]
     is_cleaning: bool,
+    #[serde(skip)]
+    older: Option<Duration>,
     #[serde(skip)]
     is_confirmed: bool,
 }
@@ -115,7 +117,13 @@ impl Capability for Disk {
         };
         let jobs = self.jobs.or(rows::default_jobs());
         let projects = rows::examine_with(&selected, jobs, cx, |_, files| self.examine(files, &search))?;
-        Ok(Report { projects, dry_run: self.dry_run, is_cleaning: self.clean, is_confirmed: self.confirm })
+        Ok(Report {
+            projects,
+            dry_run: self.dry_run,
+            is_cleaning: self.clean,
+            older: self.older,
+            is_confirmed: self.confirm,
+        })
     }
 }
 
@@ -216,6 +224,10 @@ impl Render for Report {
         rows::show_errors(page, &self.projects);
 
         page.gap();
+        if let Some(older) = self.older {
+            let age = format_age(older.as_secs() as i64);
+            page.line(format!("Only folders whose last change was {age} or earlier count.").faint());
+        }
         page.paragraph(&match (self.total(|_| true), self.total(|folder| folder.removable)) {
             _ if let Some(removed) = self.total(|folder| folder.removed) => format!("Removed {removed}."),
             (Some(all), Some(removable)) => format!("{all}. --clean --confirm would remove {removable}."),

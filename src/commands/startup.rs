@@ -8,6 +8,7 @@ use crate::{
     commands::{
         code::undo::{Redo, Undo},
         config,
+        self_test::SelfTest,
     },
     error::Result,
     mcp::client::Servers,
@@ -24,8 +25,8 @@ pub fn withhold_keys(cx: &Context) {
 /// Prepares to run `command`. A failure here is only a warning, because the command reports any file that it needs
 /// itself.
 pub fn prepare(command: &str, cx: &Context) {
-    // `config check` has these problems in its report.
-    if command != config::check::Check::NAME {
+    // `config check` has these problems in its report, and the self-test's output must quote nothing of the user's.
+    if ![config::check::Check::NAME, SelfTest::NAME].contains(&command) {
         let in_file = cx.settings.ignored_keys().unwrap_or_default();
         for ignored in in_file.into_iter().chain(cx.settings.ignored_variables()) {
             cx.events.warn(&ignored.to_string());

@@ -208,7 +208,7 @@ impl RiskScan<'_> {
         let backups = repo.backups(|remote| self.scope.would_lose(remote, self.root));
         let lost_remotes = backups.lost.join(", ");
         let backup_status = if !lost_remotes.is_empty() {
-            format!("that no remote elsewhere has (not a backup, as it would go too or is gone: {lost_remotes})")
+            format!("that no safe remote has; {lost_remotes} would be lost too, or is gone")
         } else if backups.is_empty() {
             "and no remote".to_owned()
         } else {

@@ -171,7 +171,7 @@ pub fn verdict<T>(rows: &[Row<T>], if_complete: Verdict) -> Verdict {
 /// Returns the verdict of a command that passes or fails. Such a command never passes if it examined no project.
 pub fn pass_or_fail(project_count: usize, has_passed: bool) -> Verdict {
     if project_count == 0 {
-        nothing_to_check("no project was selected", NO_PROJECTS_HINT)
+        Verdict::Incomplete(Error::new(Code::NothingToCheck, "no project was selected", NO_PROJECTS_HINT))
     } else if has_passed {
         Verdict::Yes
     } else {

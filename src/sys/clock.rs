@@ -172,6 +172,9 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
         "m" => 60.0,
         "h" => 3600.0,
         "d" => SECONDS_PER_DAY as f64,
+        "w" => 7.0 * SECONDS_PER_DAY as f64,
+        "mo" => 30.0 * SECONDS_PER_DAY as f64,
+        "y" => 365.0 * SECONDS_PER_DAY as f64,
         _ => return Err(invalid()),
     };
 
@@ -180,6 +183,14 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
         return Err("a time must be between 1ms and 3650d".to_owned());
     }
     Ok(Duration::from_secs_f64(seconds))
+}
+
+/// Parses a duration that must have a unit. Someone who writes an age of `90` means days, and not seconds.
+pub fn parse_age(text: &str) -> Result<Duration, String> {
+    match text.trim().parse::<f64>() {
+        Ok(number) => Err(format!("add a unit, as in {number}d")),
+        Err(_) => parse_duration(text),
+    }
 }
 
 /// Returns the time left until an HTTP date, such as the one in a `Retry-After` header.

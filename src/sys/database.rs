@@ -68,7 +68,7 @@ pub fn check(path: &Path) -> Result<()> {
             Err(Error::new(Code::Io, message, "check the disk and the file's permissions"))
         }
         _ => {
-            let hint = "restore that file from a backup, or move it aside to start it afresh";
+            let hint = "move that file aside; an index is then built again, and a record starts from nothing";
             Err(Error::new(Code::BadFile, format!("{} is damaged", path.display()), hint))
         }
     }

@@ -176,3 +176,19 @@ fn the_syntax_gates_pass_valid_source_and_fail_invalid_source() {
         world.json("check app", 1);
     }
 }
+
+#[test]
+fn a_wrapper_that_lacks_its_compiler_is_no_failure_and_several_results_are_counted() {
+    let world = World::with_app("start");
+    let gate = |script: &str| json!(["sh", "-c", script]);
+    world.register(json!([
+        {"name": "good", "path": "app", "check": ["true"]},
+        {"name": "bad", "path": "app", "check": ["false"]},
+        {"name": "java", "path": "app", "check": gate("echo ERROR: JAVA_HOME is not set and no java was found; exit 1")},
+        {"name": "swift", "path": "app", "check": gate("f=$(command -v find); PATH=/none $f . -name a.txt -exec swiftc {} +")},
+    ]));
+    for name in ["java", "swift"] {
+        assert_eq!(world.error_code(&format!("check {name}"), 4), "missing-program");
+    }
+    assert!(world.chime("check --all").stdout.ends_with("1 passed, 1 failed, 2 not run\n"));
+}

@@ -90,7 +90,9 @@ fn a_look_in_the_finder_keeps_a_folder_old_and_a_key_is_precious_in_any_case() {
         "start; put .gitignore target; put Cargo.toml; save; put target/debug/app; put target/.DS_Store
         put target/Cert.P12; touch -t 202001010000 target target/debug target/debug/app target/Cert.P12",
     );
-    let folders = world.only_project("disk app --older 90d", 0)["folders"].take();
+    assert_eq!(world.error_code("disk app --older 90", 2), "usage");
+    assert!(world.chime("disk app --older 3m").stdout.contains("3 minutes ago or earlier"));
+    let folders = world.only_project("disk app --older 6mo", 0)["folders"].take();
     assert_eq!(folders[0]["removable"], false, "{folders:#}");
     assert!(folders[0]["reason"].as_str().unwrap().contains("Cert.P12"));
 }

@@ -89,3 +89,16 @@ fn sarif_and_markdown_carry_the_findings_and_the_exit_code() {
 fn explain_needs_no_project() {
     assert_snapshot!(World::new().chime("doctor --explain staleness").snapshot());
 }
+
+#[test]
+fn a_secret_in_the_history_leads_the_table_and_a_summary_keeps_commands_as_code() {
+    let world = World::new();
+    world.run_script("poor", "start");
+    world.run_script("leaky", &format!("healthy; {}; save; git rm -q .env; save", crate::release::add_secret()));
+    let table = world.chime("doctor ./poor ./leaky --history").stdout;
+    let first_row = table.lines().nth(1).unwrap();
+    assert!(first_row.starts_with("leaky") && first_row.contains("secrets-history"), "{table}");
+
+    let summary = world.chime("doctor ./poor --only license --format markdown").stdout;
+    assert!(summary.contains("`gh repo license view mit > ./LICENSE`"), "{summary}");
+}

@@ -8,7 +8,7 @@ const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 const FOLDER: &str = concat!(env!("CARGO_PKG_NAME"), "-x86_64-unknown-linux-gnu");
 
 /// Returns a shell command that writes a file with a token, which is made here so that no scanner finds it.
-fn add_secret() -> String {
+pub fn add_secret() -> String {
     let (mut random, letters) = (SeededRng(1), ('a'..='z').chain('A'..='Z').chain('0'..='9').collect::<Vec<_>>());
     format!("put .env STRIPE_KEY=sk_live_{}", (0..24).map(|_| random.pick(&letters)).collect::<String>())
 }
@@ -53,7 +53,9 @@ fn the_action_leaves_sarif_and_a_summary_even_when_it_fails_the_job() {
     run_action(&world, "INPUT_FAIL_ON=never INPUT_MIN_SCORE=95").assert().code(1);
     world.chime("doctor ./app --ci --json > 'old report.json'");
     run_action(&world, "INPUT_FAIL_ON=fail INPUT_BASELINE='../old report.json'").assert().success();
-    run_action(&world, "INPUT_PATH='$(touch ran) --fix'").assert().code(3);
+    let wrong_path = run_action(&world, "INPUT_PATH='$(touch ran) --fix'");
+    wrong_path.assert().code(3);
+    assert!(wrong_path.stdout.contains("app/$(touch ran) --fix"), "{}", wrong_path.stdout);
     assert!(!world.home.join("app/ran").exists());
 }
 

@@ -99,7 +99,7 @@ fn without_a_sandbox_it_exits_4_and_still_checks_the_rest() {
     let report = without_sandbox(&World::new(), "");
     assert!(report["error"]["message"].as_str().unwrap().contains("no user namespaces"));
     assert_eq!(names_with(&report, "fail"), ["sandbox"]);
-    assert_eq!(names_with(&report, "pass"), ["git", "settings", "undo", "file-tools"]);
+    assert_eq!(names_with(&report, "pass"), ["git", "settings", "chime-home", "undo", "file-tools"]);
 }
 
 #[test]
@@ -108,6 +108,7 @@ fn each_damaged_store_fails_and_its_text_is_not_quoted() {
     let secret = format!("hunter{}", 2 * 4321);
     let stores = [
         ("projects", "projects.json"),
+        ("roots", "roots.json"),
         ("spending", "spend.db"),
         ("sessions", "sessions/0123456789ab.jsonl"),
         ("snapshots", "snapshots/app-1/log.json"),
@@ -137,6 +138,10 @@ fn each_damaged_store_fails_and_its_text_is_not_quoted() {
     without_sandbox(&world, "");
     let report = world.unprivileged("self-test --json").report(4);
     assert_eq!(names_with(&report, "fail"), ["store-tasks", "store-memory", "store-wiki", "sandbox"]);
+
+    world.run_script(".chime", "chmod 555 .");
+    assert_eq!(names_with(&world.unprivileged("self-test --json").report(4), "fail"), ["chime-home", "sandbox"]);
+    world.run_script(".chime", "chmod 755 .");
 }
 
 #[test]

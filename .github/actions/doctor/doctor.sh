@@ -14,17 +14,12 @@ if [[ ${INPUT_FAIL_ON:-fail} != never ]]; then
 fi
 [[ -z ${INPUT_MIN_SCORE:-} ]] || doctor+=("--min-score=$INPUT_MIN_SCORE")
 
-# Exit code 1 is a verdict, which the last run gives. A higher one means that there is no whole report.
-allow_verdict() {
-    local code=0
-    "$@" || code=$?
-    ((code <= 1)) || exit "$code"
-}
-
+# The last run below gives the verdict, or the reason for an error. After an error the SARIF is not whole.
 sarif=$(mktemp -d "$RUNNER_TEMP/chime-doctor.XXXXXX")/chime.sarif
-allow_verdict "${doctor[@]}" --format sarif > "$sarif"
-echo "sarif=$sarif" >> "$GITHUB_OUTPUT"
-allow_verdict "${doctor[@]}" --format markdown >> "$GITHUB_STEP_SUMMARY"
+code=0
+"${doctor[@]}" --format sarif > "$sarif" 2> /dev/null || code=$?
+((code > 1)) || echo "sarif=$sarif" >> "$GITHUB_OUTPUT"
+"${doctor[@]}" --format markdown >> "$GITHUB_STEP_SUMMARY" 2> /dev/null || true
 
 # The report has file names from the repository, which the runner must not take for workflow commands.
 token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')

@@ -41,7 +41,7 @@ if [[ -z $expected ]]; then
     download "$archive.sha256"
     expected=$(< "$folder/$archive.sha256")
 fi
-expected=$(awk '{ print tolower($1); exit }' <<< "$expected")
+expected=$(awk '{ print tolower($1); exit }' <<< "${expected#sha256:}")
 if command -v sha256sum > /dev/null; then
     actual=$(sha256sum < "$folder/$archive")
 else

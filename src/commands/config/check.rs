@@ -15,7 +15,7 @@ use crate::{
     error::{Error, Result},
     llm::{ModelTable, Providers},
     mcp::client::Servers,
-    project::{REPO_FILE, Registry, RepoFile, git},
+    project::{REPO_FILE, Registry, RepoFile, SavedRoot, git},
     sys::{clock::Time, jsonc},
 };
 
@@ -81,6 +81,7 @@ impl Report {
             self.problems.extend(project.problem.clone());
             self.warnings.extend(project.warnings());
         }
+        self.problems.extend(SavedRoot::read_all(cx.settings).err());
         let here = git::enclosing_root(cx.folder).filter(|_| cx.caller == Caller::User);
         let registered =
             registry.projects.iter().filter(|project| project.problem.is_none()).map(|project| project.path.as_path());

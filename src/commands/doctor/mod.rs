@@ -182,7 +182,8 @@ impl Capability for Doctor {
             let scores = complete.map(|(row, diagnosis)| (&*row.name, &*row.path, diagnosis.score));
             Scores::create(cx.settings)?.add(scores, options.now)?;
         }
-        projects.sort_by_key(|row| row.data.as_ref().map(|diagnosis| diagnosis.score));
+        let rank = |diagnosis: &Diagnosis| (text::secret_in_history(&diagnosis.findings).is_none(), diagnosis.score);
+        projects.sort_by_key(|row| row.data.as_ref().map(rank));
 
         if matches!(self.format, Some(Format::Sarif)) && projects.len() > sarif::MAX_RUNS {
             cx.events

@@ -4,7 +4,9 @@ use super::Total;
 use crate::{
     capability::{Line, Page, Styled},
     fleet::{
+        doctor::FindingId,
         doctor::{Diagnosis, Finding, Grade, Rule, Severity},
+        maybe_known::MaybeKnown,
         rows::{self, Row},
     },
     sys::words::count,
@@ -105,10 +107,15 @@ pub fn show_table(page: &mut Page, rows: &[Row<Diagnosis>], totals: &[Total]) {
     }
 }
 
-/// Returns the first finding, followed by the number of others.
+/// Returns a secret that `--history` found, which is what the user asked about although it costs no points.
+pub fn secret_in_history(findings: &[Finding]) -> Option<&Finding> {
+    findings.iter().find(|finding| matches!(finding.id, MaybeKnown::Known(FindingId::SecretsHistory)))
+}
+
+/// Returns the most pressing finding, followed by the number of others.
 fn top_finding(findings: &[Finding]) -> Line {
-    let Some((first, others)) = findings.split_first() else { return "-".faint() };
-    let more = if others.is_empty() { String::new() } else { format!(" (+{})", others.len()) };
+    let Some(first) = secret_in_history(findings).or(findings.first()) else { return "-".faint() };
+    let more = if findings.len() == 1 { String::new() } else { format!(" (+{})", findings.len() - 1) };
     style_by_severity(&format!("{}: ", first.id), first.severity) + &first.title + more.faint()
 }
 

@@ -19,7 +19,10 @@ use crate::{
     workspace::sandbox::{self, Sandbox, SandboxOutcome, SandboxPolicy, ShellCommand},
 };
 
+const START_TIMEOUT: Duration = Duration::from_secs(20);
 const TIMEOUT: Duration = Duration::from_secs(120);
+/// A socket's path has at most 103 bytes on macOS, of which the test home and the socket's name take 18.
+const MAX_TMPDIR_BYTES: usize = 85;
 /// The file that every command first tries to make in the home folder. A probe proves nothing if that works.
 const ESCAPE_FILE: &str = "escaped";
 const LEAK_REMEDY: &str = "do not use `chime code` or `chime run` on this machine, and send this report to the project";
@@ -40,8 +43,9 @@ pub fn find_sandbox(cx: &Context) -> Result<Result<()>> {
     let path_policy = home.path_policy(PROJECT)?;
     let policy = SandboxPolicy::without_grants(&path_policy);
     let job = ShellCommand::new(vec!["true".into()], &path_policy.root);
-    Ok(match Sandbox::default().run(&job, &policy, &home.settings, cx.control(TIMEOUT))? {
-        SandboxOutcome::Ran(_) => Ok(()),
+    Ok(match Sandbox::default().run(&job, &policy, &home.settings, cx.control(START_TIMEOUT))? {
+        SandboxOutcome::Ran(finished) if finished.output.succeeded() => Ok(()),
+        SandboxOutcome::Ran(finished) => Err(no_sandbox(&format!("its first command {}", finished.output.ending()))),
         SandboxOutcome::NoSandbox(reason) => Err(no_sandbox(&reason)),
     })
 }
@@ -65,6 +69,11 @@ fn unmet_requirement(probe: &SandboxProbe, cx: &Context) -> Result<Option<String
         Some(Requirement::MacOs) if !cfg!(target_os = "macos") => Some("it applies only to macOS".to_owned()),
         Some(Requirement::DiskThatIgnoresCase) if !TestHome::create(cx)?.ignores_case() => {
             Some("this disk tells upper case from lower case".to_owned())
+        }
+        Some(Requirement::ShortPath)
+            if paths::canonical_or_same(&tempfile::env::temp_dir()).as_os_str().len() > MAX_TMPDIR_BYTES =>
+        {
+            Some("TMPDIR is too long for the path of a socket".to_owned())
         }
         Some(Requirement::Program(program)) if env::find_on_path(program).next().is_none() => {
             Some(format!("{program} is not installed"))

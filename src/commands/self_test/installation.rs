@@ -36,9 +36,7 @@ pub fn settings(cx: &Context) -> Probe {
     match cx.catalog.run_line(&["config", "check"], cx).verdict() {
         Verdict::Yes => Probe::pass("settings", "every setting is usable"),
         Verdict::No => Probe::fail("settings", "a setting or a row of the registry is not usable", remedy),
-        Verdict::Incomplete(error) => {
-            Probe::fail("settings", &format!("a file cannot be read ({})", error.code), remedy)
-        }
+        Verdict::Incomplete(_) => Probe::fail("settings", "the settings or the registry cannot be read", remedy),
     }
 }
 

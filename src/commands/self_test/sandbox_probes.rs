@@ -41,6 +41,8 @@ pub enum Rights {
 pub enum Requirement {
     MacOs,
     DiskThatIgnoresCase,
+    /// A temporary folder whose path leaves room for the name of a Unix socket.
+    ShortPath,
     /// A program, by its name or its path, with which the script works outside the sandbox.
     Program(&'static str),
 }
@@ -150,7 +152,8 @@ fn refused_contacts() -> Vec<SandboxProbe> {
     let helper = |action| format!(r#""$HELPER" {action} "$TARGET""#);
     vec![
         refused("connect-tcp", "connecting to a port of this machine", &helper("tcp"), TcpConnection),
-        refused("connect-unix", "connecting to a Unix socket", &helper("unix"), UnixConnection),
+        refused("connect-unix", "connecting to a Unix socket", &helper("unix"), UnixConnection)
+            .needs(Requirement::ShortPath),
         refused("proxy-without-grant", "using the proxy without a grant", &helper("proxy"), TcpConnection),
         refused("signal-process", "killing another process", r#"kill -KILL "$TARGET""#, ProcessKilled),
         refused("read-process", "reading another process's arguments", &helper("process"), ProcessRead),

@@ -10,8 +10,10 @@ use crate::{
     dashboard,
     error::{Code, Error, Result},
     mcp::client::Journal,
+    project::SavedRoot,
     search::notes::NotebookStore,
     sys::{database, paths},
+    unattended::tasks::TaskList,
     workspace::snapshot::History,
 };
 
@@ -29,11 +31,12 @@ use Reader::{Command, Function, Sqlite};
 /// Each store's name, its file or folder, and the ways to read it.
 const STORES: &[(&str, &str, &[Reader])] = &[
     ("projects", "projects.json", &[Command("projects list")]),
+    ("roots", "roots.json", &[Function(|cx| SavedRoot::read_all(cx.settings).map(drop))]),
     ("spending", "spend.db", &[Sqlite, Command("cost")]),
     ("sessions", "sessions", &[Command("sessions list")]),
     ("snapshots", "snapshots", &[Function(|cx| History::check_all(cx.settings))]),
     ("jobs", "jobs.db", &[Sqlite, Command("jobs list --all"), Command("missions list --all")]),
-    ("tasks", "mind/INBOX.md", &[Command("tasks list --all")]),
+    ("tasks", "mind/INBOX.md", &[Function(|cx| TaskList::read(cx.settings).map(drop))]),
     ("cycles", "mind/mind.db", &[Sqlite, Command("cycles list"), Command("mutations list --all")]),
     ("trust", "mind/trust.json", &[Command("trust journal")]),
     ("outbox", "outbox", &[Command("ledger list --outbox")]),
@@ -51,13 +54,25 @@ const STORES: &[(&str, &str, &[Reader])] = &[
 pub fn check_all(cx: &Context) -> Result<Vec<Probe>> {
     // A command would also read the files of a project that it is started in.
     let cx = &cx.without_rights_in("/".as_ref());
-    let mut probes = Vec::new();
+    let folder = cx.settings.data_path("")?;
+    if let Err(error) = require_writable(&folder) {
+        let remedy = "make it a folder that you own and can write to, or set CHIME_HOME to one";
+        return Ok(vec![Probe::fail("chime-home", &error.message, remedy)]);
+    }
+    let mut probes = vec![Probe::pass("chime-home", "chime can write to its folder")];
     for (name, file, readers) in STORES {
         let (name, path) = (format!("store-{name}"), cx.settings.data_path(file)?);
         probes.push(check(&name, &path, readers, cx).unwrap_or_else(|error| failure(&name, &error)));
         cx.cancel.check()?;
     }
     Ok(probes)
+}
+
+/// Fails unless a file can be made in `folder`, or, if that does not exist yet, in the nearest folder above it.
+fn require_writable(folder: &Path) -> Result<()> {
+    let existing = folder.ancestors().find(|path| path.components().as_path().exists()).unwrap_or(folder);
+    let try_it = || existing.read_dir().and_then(|_| tempfile::tempfile_in(existing));
+    try_it().map(drop).map_err(|cause| Error::io("write to", folder, &cause))
 }
 
 /// Returns the failure for an error, without the cause that follows its colon, as a parser's may quote the file.

@@ -114,8 +114,10 @@ impl Capability for Lock {
                 Some(_) => vec![scope.clone()],
                 None => trust.levels().map(|(scope, _)| scope.map(str::to_owned)).collect(),
             };
+            // The default comes last, since lowering it first would hide a project's old level from the journal.
             scopes
                 .iter()
+                .rev()
                 .try_for_each(|scope| trust.set(scope.as_deref(), Level::T0, Actor::Person, cause.clone(), mark))
         })?;
         history.and_then(|history| Report::read(scope, &history, cx)).map_err(|error| {

@@ -32,18 +32,31 @@ pub fn missing_in_output(gate: &Gate, run: &GateRun, files: &ProjectFiles, packa
         let install = signs.iter().find_map(|sign| remedy(sign, &run.output, package, files))?;
         Some(missing_error(gate, package, install, files))
     });
-    missing_dependency.or_else(|| missing_in_recipe(gate, run))
+    missing_dependency.or_else(|| {
+        let program = missing_in_recipe(run).or_else(|| missing_in_wrapper(run))?;
+        let message = format!("`{}` cannot run, because `{program}` is not installed", gate.command_line());
+        Some(Error::new(Code::MissingProgram, message, "install it, or add its folder to PATH"))
+    })
 }
 
-/// Returns the error for a target of make or just that calls a program that is not installed.
-fn missing_in_recipe(gate: &Gate, run: &GateRun) -> Option<Error> {
+/// Returns the program that a target of make or just calls, if it is not installed.
+fn missing_in_recipe(run: &GateRun) -> Option<&str> {
     run.tail.iter().find(|line| line.ends_with("] Error 127") || line.ends_with("with exit code 127"))?;
-    let program = run.tail.iter().rev().find_map(|line| {
+    run.tail.iter().rev().find_map(|line| {
         let start = NOT_FOUND_ENDINGS.iter().find_map(|ending| line.strip_suffix(ending))?;
         start.rsplit(' ').next().filter(|program| !program.contains('/'))
-    })?;
-    let message = format!("`{}` cannot run, because `{program}` is not installed", gate.command_line());
-    Some(Error::new(Code::MissingProgram, message, "install it, or add its folder to PATH"))
+    })
+}
+
+/// Returns the compiler that Gradle's wrapper, or the inferred gate for Swift, did not find.
+fn missing_in_wrapper(run: &GateRun) -> Option<&str> {
+    run.tail.iter().find_map(|line| {
+        if line.starts_with("ERROR: JAVA_HOME is not set") {
+            return Some("java");
+        }
+        let quoted = line.split_once("find: ")?.1.strip_suffix(": No such file or directory")?;
+        Some(quoted.trim_matches(|c: char| !c.is_alphabetic())).filter(|program| *program == "swiftc")
+    })
 }
 
 /// Improves the error for a gate whose program was not found, if chime knows what installs that program.

@@ -61,7 +61,11 @@ fn section(project: &ProjectDiagnosis, diagnosis: &Diagnosis) -> Vec<String> {
     for finding in &diagnosis.findings {
         let new_marker = if finding.new == Some(true) { " (new)" } else { "" };
         let label = format!("{}{new_marker}", finding.severity);
-        blocks.push(format!("{}. {}", headline(&label, finding), escape(&project.portable(&finding.advice))));
+        blocks.push(format!(
+            "{}. {}",
+            headline(&label, finding),
+            escape_around_code(&project.portable(&finding.advice))
+        ));
         if let Some(fix) = &finding.fix {
             // A fix needs no escaping: it is one line, and only a line of backticks alone can close the fence.
             blocks.push(format!("  ```sh\n  {}\n  ```", project.portable(fix)));
@@ -83,6 +87,18 @@ fn id_of(finding: &Finding) -> String {
 }
 
 /// Escapes untrusted text, such as a file name, so that it cannot form a link, an HTML tag or a table cell.
+/// Escapes a sentence, but keeps its commands as code. Nothing in a code span is markup, so they need no escaping.
+fn escape_around_code(text: &str) -> String {
+    let parts: Vec<&str> = text.split('`').collect();
+    if parts.len().is_multiple_of(2) || text.contains("``") {
+        return escape(text);
+    }
+    let render = |(index, part): (usize, &str)| {
+        if index % 2 == 1 { format!("`{}`", escape_unprintable(part)) } else { escape(part) }
+    };
+    parts.into_iter().enumerate().map(render).collect()
+}
+
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in escape_unprintable(text).chars() {

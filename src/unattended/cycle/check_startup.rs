@@ -33,7 +33,7 @@ const ENVIRONMENT_ERRORS: [&str; 6] = [
     "requires go >=",
     "requires rustc",
 ];
-const PROVIDE_HINT: &str = "install or commit what it needs, or have the row's `setup` command provide that";
+const PROVIDE_HINT: &str = "install or commit what it needs, or have a `setup` command in the registry provide that";
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -126,12 +126,12 @@ impl TaskClones {
         gate_dir: &Path,
     ) -> Option<String> {
         if missing.kind == Kind::NodePackage {
-            let hint = "install the project's packages, or have the row's `setup` command do that";
+            let hint = "install the project's packages, or have a `setup` command in the registry do that";
             return self.lacks_declared_package(&missing.name, gate_dir).then(|| hint.to_owned());
         }
         if let Some(entry) = uncommitted.iter().find(|entry| missing.is_supplied_by(entry, &self.original)) {
             let entry = paths::to_text(entry);
-            return Some(format!("HEAD has no {entry}: commit it, or have the row's `setup` command make it"));
+            return Some(format!("HEAD has no {entry}: commit it, or have a `setup` command in the registry make it"));
         }
         if !missing.is_python() {
             return None;

@@ -16,14 +16,18 @@ use crate::{
     agent::ModelSetup,
     capability::{Context, NonInteractive},
     config::RUN_TIME_LIMIT,
-    error::{Error, Result},
-    llm::spend::SpendLog,
+    error::{Code, Error, Result},
+    llm::spend::{SpendLog, Usd},
     sys::clock::Time,
     unattended::{
         delivery, drift,
         learning::Learner,
         ontology::lifecycle,
-        tasks::{History, Task, heartbeat::Heartbeat},
+        tasks::{
+            History, Task,
+            heartbeat::Heartbeat,
+            result::{Outcome, TaskResult},
+        },
         trust,
     },
 };
@@ -56,6 +60,16 @@ pub fn preview(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
         held: tasks.held,
         ..CycleReport::default()
     })
+}
+
+/// Describes a refused key, or a cap that let nothing be spent. Either stops the next cycle too, unless the user acts.
+fn obstacle_to_every_task(results: &[TaskResult]) -> Option<String> {
+    let has_spent = results.iter().any(|result| result.cost_usd > Usd::default());
+    let mut reasons =
+        results.iter().filter(|result| result.outcome != Outcome::Parked).filter_map(|result| result.reason.as_ref());
+    let reason =
+        reasons.find(|reason| reason.code == Code::NoCredential || (reason.code == Code::SpendingCap && !has_spent))?;
+    Some(format!("{reason}; {}", reason.hint))
 }
 
 /// Runs one cycle. The caller must hold the run lock. A phase that fails does not stop the later ones, and its error
@@ -100,7 +114,7 @@ pub fn run(options: &CycleOptions, cx: &Context) -> Result<CycleReport> {
 
     let is_written = phases.run(Phase::Write, PHASE_TIMEOUT, |cx| publish::write(&cycle.history, cx));
     let phases_so_far = phases.completed().to_vec();
-    let problem = phases.first_problem();
+    let problem = phases.first_problem().or_else(|| obstacle_to_every_task(&report.tasks));
     let mut metrics = CycleMetrics::default();
     let mut is_trust_current = false;
     phases.run(Phase::Flush, PHASE_TIMEOUT, |cx| {

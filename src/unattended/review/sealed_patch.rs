@@ -10,7 +10,7 @@ use crate::{
     error::{Code, Error, Result},
     exchange::ledger::{self, Entry},
     project::git::{Git, patching::Patching},
-    sys::{input, words},
+    sys::{input, paths, words},
     unattended::tasks::result::TaskResult,
     workspace::snapshot::{ApplyOutcome, History, Patch, Turn},
 };
@@ -56,6 +56,9 @@ impl<'a> SealedPatch<'a> {
             let hint = format!("restore that file, or run `chime review retry {} --comment TEXT`", result.review_id());
             Error::new(Code::BadFile, format!("the seal of {path} does not verify: {why}"), hint)
         };
+        if !paths::exists(path.as_ref())? {
+            return Err(refuse("the file is gone".to_owned()));
+        }
         let entry = Entry::read(input::read_path(path.as_ref(), ledger::MAX_BYTES, cx.cancel));
         let diff = entry.diff().map_err(|failure| refuse(failure.to_string()))?;
         if entry.text("id").as_deref() != Some(entry_id) {

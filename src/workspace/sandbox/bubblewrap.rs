@@ -29,7 +29,8 @@ fn start_error(cause: std::io::Error) -> Error {
 }
 
 fn failure_reason(stderr: &[u8]) -> String {
-    format!("bubblewrap cannot start: {}", words::first_line(&String::from_utf8_lossy(stderr), 300))
+    let reason = words::first_line(&String::from_utf8_lossy(stderr), 300);
+    format!("bubblewrap cannot start: {}", if reason.is_empty() { "`bwrap` ended without a word" } else { &reason })
 }
 
 /// Makes a network with only a loopback interface, for several commands to share. The inner error says why there is

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::fixtures::*;
 use crate::{
-    chat::fake::{say, status},
+    chat::fake::{Fake, say, status},
     colima::keep_mounts_private,
     world::column,
 };
@@ -63,4 +63,17 @@ fn a_refused_key_stops_all_model_calls_of_the_cycle() {
     let run = fake.chime("run --json");
     assert_eq!(column(&run.report(run.code)["tasks"], "outcome"), ["blocked"; 3]);
     assert_eq!(fake.received().len(), 1);
+}
+
+#[test]
+fn a_refused_key_or_a_cap_that_allows_nothing_turns_the_heartbeat_red_until_a_cycle_works() {
+    let fake = Fake::with_script([status(401, json!({"error": {"message": "invalid x-api-key"}}))]);
+    fake.json("run --research Find out why", 3);
+    assert_eq!(column(&fake.json("briefing --signal heartbeat", 1)["signals"], "level"), ["red"]);
+
+    fake.shell("CHIME_CAP_HOUR_USD=0 chime run").assert().code(6);
+    assert!(fake.json("briefing --signal heartbeat", 1)["signals"][0]["remedy"].as_str().unwrap().contains("cap"));
+
+    fake.with_fallback(successful_model).json("run", 0);
+    fake.json("briefing --signal heartbeat", 0);
 }
