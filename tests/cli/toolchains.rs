@@ -92,7 +92,8 @@ fn the_workflow_of_each_toolchain_passes_actionlint_and_the_doctor() {
     for manifest in manifests {
         let world = World::with_app(&format!("start; put {manifest}; {node}; save"));
         let fix = world.only_project("doctor app --only ci", 0)["findings"][0]["fix"].take();
-        world.run_script("app", &format!("{}; save; {actionlint}", fix.as_str().unwrap()));
+        // The gate of PHP has its own variables in single quotes, which shellcheck takes for a mistake.
+        world.run_script("app", &format!("{}; save; {actionlint} -ignore SC2016", fix.as_str().unwrap()));
         assert!(world.read("app/.github/workflows/check.yml").contains("actions/setup-node"));
         assert_eq!(world.only_project("doctor app --only ci,workflow-risks,placeholder", 0)["findings"], json!([]));
     }

@@ -42,6 +42,8 @@ stop() {
     kill "$engine"
     while alive "$engine"; do sleep 0.05; done
     for point in "$vm/x/netns/default" "$vm/m"; do ! mountpoint -q "$point" || umount -R "$point" || fail "cannot unmount"; done
+    # A container that is still ending holds the file system, whose last write would undo what a hook does to the disk.
+    for _ in $(seq 100); do PATH=$PATH:/usr/sbin:/sbin losetup -j "$disk" | grep -q . || break; sleep 0.05; done
     rm "$instance/ha.pid"
 }
 
