@@ -52,7 +52,7 @@ fn the_real_sandbox_passes_and_nothing_is_called_or_left_behind() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "replaces bubblewrap")]
 fn every_sandbox_probe_fails_under_a_fake_that_confines_nothing() {
     let world = with_bwrap(&format!(
         r#"while [ "$1" != -- ]; do [ "$1" != --setenv ] || export "$2=$3"; shift; done
@@ -94,7 +94,7 @@ fn a_sandbox_that_is_too_tight_fails_only_what_should_work() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "replaces bubblewrap")]
 fn without_a_sandbox_it_exits_4_and_still_checks_the_rest() {
     let report = without_sandbox(&World::new(), "");
     assert!(report["error"]["message"].as_str().unwrap().contains("no user namespaces"));
@@ -103,7 +103,7 @@ fn without_a_sandbox_it_exits_4_and_still_checks_the_rest() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "replaces bubblewrap")]
 fn each_damaged_store_fails_and_its_text_is_not_quoted() {
     let secret = format!("hunter{}", 2 * 4321);
     let stores = [
@@ -145,7 +145,7 @@ fn each_damaged_store_fails_and_its_text_is_not_quoted() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "replaces bubblewrap")]
 fn an_old_git_a_bad_setting_a_missing_key_and_an_inactive_job_fail() {
     let world = World::new();
     world.run_script(
