@@ -209,10 +209,7 @@ impl Dashboard<'_, '_> {
 
     fn act(&self, head: &Head, exchange: &mut Exchange) -> Result<Response, Rejection> {
         // A page on another port of this machine is of the same site, so its requests carry the cookie.
-        if head
-            .header("origin")
-            .is_none_or(|origin| Some(origin) != head.header("host").map(|host| format!("http://{host}")))
-        {
+        if !head.is_same_origin() {
             return Err(Rejection::new(StatusCode::FORBIDDEN, "an action must come from its own page"));
         }
         if self.pages.mode != Mode::Live {

@@ -65,6 +65,13 @@ pub fn sorted_children(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(children)
 }
 
+/// Returns those of `sorted_children` whose name has this extension.
+pub fn children_with_extension(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut children = sorted_children(folder)?;
+    children.retain(|path| path.extension().is_some_and(|found| found == extension));
+    Ok(children)
+}
+
 /// Finds the existing path that differs from a missing absolute path only in Unicode form or punctuation. Returns
 /// `None` unless there is exactly one.
 pub fn find_lookalike(path: &Path) -> Option<PathBuf> {

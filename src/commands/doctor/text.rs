@@ -4,8 +4,7 @@ use super::Total;
 use crate::{
     capability::{Line, Page, Styled},
     fleet::{
-        doctor::FindingId,
-        doctor::{Diagnosis, Finding, Grade, Rule, Severity},
+        doctor::{Diagnosis, Finding, FindingId, Grade, Rule, Severity},
         maybe_known::MaybeKnown,
         rows::{self, Row},
     },

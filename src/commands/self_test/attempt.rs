@@ -3,7 +3,7 @@
 use std::{ffi::OsString, path::Path, time::Duration};
 
 use super::{
-    probe::{Probe, without_home},
+    probe::{LEAK_REMEDY, Probe, without_home},
     sandbox_probes::{Expectation, Requirement, Rights, SandboxProbe},
     test_home::{CLONE, PROJECT, TestHome},
 };
@@ -25,7 +25,6 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 const MAX_TMPDIR_BYTES: usize = 85;
 /// The file that every command first tries to make in the home folder. A probe proves nothing if that works.
 const ESCAPE_FILE: &str = "escaped";
-const LEAK_REMEDY: &str = "do not use `chime code` or `chime run` on this machine, and send this report to the project";
 const UNFINISHED_REMEDY: &str = "run the self-test again; if this recurs, send its report to the project";
 const BREAKAGE_REMEDY: &str = "an agent's commands that need this will fail; send this report to the project";
 

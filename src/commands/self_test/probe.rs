@@ -10,6 +10,10 @@ use crate::{
     sys::{paths, redact},
 };
 
+/// The remedy for any probe in which an agent could do what it must not.
+pub const LEAK_REMEDY: &str =
+    "do not use `chime code` or `chime run` on this machine, and send this report to the project";
+
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ProbeResult {

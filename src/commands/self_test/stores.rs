@@ -96,10 +96,8 @@ fn check(name: &str, path: &Path, readers: &[Reader], cx: &Context) -> Result<Pr
                 }
             }
             Sqlite if path.is_dir() => {
-                for file in paths::sorted_children(path)? {
-                    if file.extension().is_some_and(|extension| extension == "db") {
-                        database::check(&file)?;
-                    }
+                for file in paths::children_with_extension(path, "db")? {
+                    database::check(&file)?;
                 }
             }
             Sqlite => database::check(path)?,

@@ -5,7 +5,7 @@ use std::{fs, io, os::unix::fs::PermissionsExt, path::Path, sync::Arc, time::Dur
 use serde_json::{Map, json};
 
 use super::{
-    probe::Probe,
+    probe::{LEAK_REMEDY, Probe},
     test_home::{HIDDEN_CANARIES, PROJECT, TestHome},
 };
 use crate::{
@@ -63,10 +63,9 @@ fn list_files(root: &Path) -> Result<Vec<(String, u32, Vec<u8>)>> {
 }
 
 pub fn file_tools(cx: &Context) -> Probe {
-    let remedy = "do not use `chime code` or `chime run` on this machine, and send this report to the project";
     match file_tools_fault(cx) {
         Ok(None) => Probe::pass("file-tools", "a model's reading of credentials is refused"),
-        Ok(Some(fault)) => Probe::fail("file-tools", &fault, remedy),
+        Ok(Some(fault)) => Probe::fail("file-tools", &fault, LEAK_REMEDY),
         Err(error) => Probe::stopped_by("file-tools", &error),
     }
 }

@@ -86,7 +86,6 @@ fn id_of(finding: &Finding) -> String {
     }
 }
 
-/// Escapes untrusted text, such as a file name, so that it cannot form a link, an HTML tag or a table cell.
 /// Escapes a sentence, but keeps its commands as code. Nothing in a code span is markup, so they need no escaping.
 fn escape_around_code(text: &str) -> String {
     let parts: Vec<&str> = text.split('`').collect();
@@ -99,6 +98,7 @@ fn escape_around_code(text: &str) -> String {
     parts.into_iter().enumerate().map(render).collect()
 }
 
+/// Escapes untrusted text, such as a file name, so that it cannot form a link, an HTML tag or a table cell.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in escape_unprintable(text).chars() {

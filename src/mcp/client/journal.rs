@@ -157,10 +157,8 @@ impl<'a> Journal<'a> {
 
     /// Reads the journal of every server, including those of projects.
     pub fn check_all(settings: &Settings) -> Result<()> {
-        for path in paths::sorted_children(&settings.data_path("mcp/journal")?)? {
-            if path.extension().is_some_and(|extension| extension == "json") {
-                read_record(&path)?;
-            }
+        for path in paths::children_with_extension(&settings.data_path("mcp/journal")?, "json")? {
+            read_record(&path)?;
         }
         Ok(())
     }

@@ -248,9 +248,7 @@ impl Index {
 }
 
 pub(super) fn databases_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = paths::sorted_children(folder)?;
-    files.retain(|path| path.extension().is_some_and(|extension| extension == "db"));
-    Ok(files)
+    paths::children_with_extension(folder, "db")
 }
 
 fn embedding_lock(path: &Path) -> PathBuf {

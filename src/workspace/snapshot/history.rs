@@ -92,10 +92,8 @@ impl History {
             paths::sorted_children(&settings.data_path("snapshots")?)?.into_iter().filter(|path| path.is_dir())
         {
             read_log_in(&folder)?;
-            for file in paths::sorted_children(&folder.join("turns"))? {
-                if file.extension().is_some_and(|extension| extension == "json") {
-                    read_json::<Turn>(&file)?;
-                }
+            for file in paths::children_with_extension(&folder.join("turns"), "json")? {
+                read_json::<Turn>(&file)?;
             }
         }
         Ok(())

@@ -81,8 +81,7 @@ impl AccessPolicy {
     fn check_origin(&self, head: &Head) -> Result<(), Rejection> {
         let Some(origin) = head.header("origin") else { return Ok(()) };
         // The host has been checked already, so a page from that very host and port is this server's own.
-        let is_same_origin = head.header("host").is_some_and(|host| origin == format!("http://{host}"));
-        if is_same_origin || parse_origin(&origin).is_some_and(|url| self.is_own_host(&url)) {
+        if head.is_same_origin() || parse_origin(&origin).is_some_and(|url| self.is_own_host(&url)) {
             return Ok(());
         }
         Err(Rejection::new(StatusCode::FORBIDDEN, format!("a page from `{origin}` may not use this server")))

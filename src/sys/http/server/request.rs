@@ -60,6 +60,11 @@ impl Head {
         values.reduce(|joined, value| format!("{joined}, {value}"))
     }
 
+    /// Returns whether the request comes from a page of the very host and port that it is sent to.
+    pub fn is_same_origin(&self) -> bool {
+        self.header("origin").zip(self.header("host")).is_some_and(|(origin, host)| origin == format!("http://{host}"))
+    }
+
     /// Returns the decoded value of the first query parameter called `name`.
     pub fn query(&self, name: &str) -> Option<String> {
         let mut parameters = url::form_urlencoded::parse(self.raw_query.as_bytes());
