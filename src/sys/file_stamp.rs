@@ -38,6 +38,12 @@ impl FileStamp {
     }
 }
 
+/// Returns the time of the last change to a file's content or metadata (`ctime`).
+#[allow(clippy::unnecessary_cast, reason = "the type of the nanoseconds differs between systems")]
+pub fn changed_ns(stat: &rustix::fs::Stat) -> i64 {
+    to_nanoseconds(stat.st_ctime, stat.st_ctime_nsec as i64)
+}
+
 fn to_nanoseconds(seconds: i64, nanoseconds: i64) -> i64 {
     seconds.saturating_mul(1_000_000_000).saturating_add(nanoseconds)
 }

@@ -3,11 +3,12 @@
 
 use std::{
     collections::HashSet,
-    fs,
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
 use git2::{DiffFormat, DiffOptions, FileMode, Repository, RepositoryInitOptions, Tree, build::TreeUpdateBuilder};
+use rustix::fs::AtFlags;
 
 use super::{
     blob_id::BlobId,
@@ -16,7 +17,10 @@ use super::{
 };
 use crate::{
     error::{Code, Error, Result},
-    sys::{file_stamp::FileStamp, libgit, store},
+    sys::{
+        file_stamp::{self, is_certainly_before},
+        libgit, store,
+    },
 };
 
 /// An open shadow repository.
@@ -25,15 +29,33 @@ pub struct BlobStore {
     folder: PathBuf,
 }
 
-fn object_file(repository: &Path, blob: BlobId) -> PathBuf {
-    let hex = blob.hex();
-    repository.join(format!("objects/{}/{}", &hex[..2], &hex[2..]))
+/// Returns the path of a blob's file within a repository's `objects`.
+fn object_name(blob: BlobId) -> String {
+    let mut name = blob.hex();
+    name.insert(2, '/');
+    name
 }
 
-/// Returns whether a blob's file exists in `repository`, is not empty, and has not changed since `time_ns`.
-pub fn is_unchanged_since(repository: &Path, blob: BlobId, time_ns: i64) -> bool {
-    let Ok(metadata) = object_file(repository, blob).metadata() else { return false };
-    metadata.len() > 0 && FileStamp::of(&metadata).is_older_than(time_ns)
+fn object_file(repository: &Path, blob: BlobId) -> PathBuf {
+    repository.join("objects").join(object_name(blob))
+}
+
+/// A repository's `objects`. It is held open, which spares the kernel most of the path when each blob is checked.
+pub struct BlobFiles {
+    folder: Option<File>,
+}
+
+impl BlobFiles {
+    pub fn open(repository: &Path) -> Self {
+        Self { folder: File::open(repository.join("objects")).ok() }
+    }
+
+    /// Returns whether a blob's file exists, is not empty, and has not changed since `time_ns`.
+    pub fn is_unchanged_since(&self, blob: BlobId, time_ns: i64) -> bool {
+        let Some(folder) = &self.folder else { return false };
+        let Ok(stat) = rustix::fs::statat(folder, object_name(blob), AtFlags::empty()) else { return false };
+        stat.st_size > 0 && is_certainly_before(file_stamp::changed_ns(&stat), time_ns)
+    }
 }
 
 fn store_error(folder: &Path, reason: &str) -> Error {

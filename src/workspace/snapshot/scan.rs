@@ -1,7 +1,7 @@
 //! Takes a snapshot of a project. It reads only the files whose stamp has changed since the previous snapshot.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashSet,
     fs::{self, Metadata},
     io,
     os::unix::fs::MetadataExt,
@@ -9,11 +9,12 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
+use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
 use super::{
     blob_id::BlobId,
-    blob_store::{self, BlobStore},
+    blob_store::{BlobFiles, BlobStore},
     path_state::{PathState, RelativePath},
     tree::{Content, Entry, Snapshot},
 };
@@ -90,8 +91,8 @@ impl Walk<'_> {
         let is_repository = children.iter().any(|child| child.file_name() == ".git");
         let parent_rules = if is_repository { None } else { parent_rules };
         let rules_root = parent_rules.map_or(absolute_folder.as_path(), |(_, rules_root)| rules_root);
-        let from_rules_root = |path: &Path| RelativePath::of(path.strip_prefix(rules_root).unwrap_or(path)).0;
-        let folder_prefix = [from_rules_root(&absolute_folder), b"/".to_vec()].concat();
+        // The prefix is the folder's path from where the rules start, with a final slash unless it is empty.
+        let folder_prefix = RelativePath::of(&absolute_folder.strip_prefix(rules_root).unwrap_or(folder).join("")).0;
         let rules = match parent_rules {
             Some((rules, _)) => rules.inside(&folder_prefix),
             None => IgnoreRules::as_git(rules_root, &self.settings),
@@ -100,11 +101,11 @@ impl Walk<'_> {
         let mut found = Vec::with_capacity(children.len());
         let mut subfolders = Vec::new();
         for child in children {
-            let path = RelativePath::of(&folder.join(child.file_name()));
+            let name = child.file_name();
+            let path = RelativePath::of(&folder.join(&name));
+            let from_rules_root = [&folder_prefix, name.as_encoded_bytes()].concat();
             let is_folder = child.file_type().is_ok_and(|kind| kind.is_dir());
-            if child.file_name() == ".git"
-                || rules.ignores_child(&from_rules_root(&child.path()), is_folder) == Some(true)
-            {
+            if name == ".git" || rules.ignores_child(&from_rules_root, is_folder) == Some(true) {
                 let metadata = if path.is_precious() && !is_folder { child.metadata().ok() } else { None };
                 found.push((path, Found::Ignored(metadata.as_ref().map(FileStamp::of).unwrap_or_default())));
                 continue;
@@ -319,8 +320,9 @@ impl Scanner<'_> {
             return HashSet::new();
         }
         let Self { repository, previous, .. } = *self;
+        let files = BlobFiles::open(repository);
         let blobs = previous.entries.par_iter().filter_map(|(_, entry)| entry.blob());
-        blobs.filter(|blob| !blob_store::is_unchanged_since(repository, *blob, previous.started_ns)).collect()
+        blobs.filter(|blob| !files.is_unchanged_since(*blob, previous.started_ns)).collect()
     }
 
     fn over_limit_error(&self, limit: &str) -> Error {

@@ -4,9 +4,10 @@
 
 use std::{
     cell::LazyCell,
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashSet},
 };
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
