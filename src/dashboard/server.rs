@@ -92,7 +92,8 @@ pub fn serve(options: &Options, announce: impl FnOnce(String), cx: &Context) -> 
             launch_token: BearerToken::new(&launch_token),
             is_launched: AtomicBool::new(!options.opens_browser),
         };
-        let access = AccessPolicy { token: None, host_names: Vec::new(), listen_address: options.address.ip() };
+        let access =
+            AccessPolicy { token: None, host_names: Vec::new(), listen_address: options.address.ip(), has_pages: true };
         let ending = server::run(&listener, &access, &dashboard, cx.cancel);
         // The threads that are left watch this, also if the server has failed.
         cx.cancel.request();

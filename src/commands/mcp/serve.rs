@@ -149,7 +149,7 @@ impl Serve {
         announce(server, url, token.as_ref(), cx);
 
         let token = token.map(|token| token.bearer);
-        let access = AccessPolicy { token, host_names: self.host, listen_address: address.ip() };
+        let access = AccessPolicy { token, host_names: self.host, listen_address: address.ip(), has_pages: false };
         server::http::run(server, &listener, &access)
     }
 

@@ -62,6 +62,7 @@ impl Model {
             token: Some(server::BearerToken::new(&model.key)),
             host_names: Vec::new(),
             listen_address: address.ip(),
+            has_pages: false,
         };
         let cancel = model.cancel.clone();
         thread::spawn(move || server::run(&listener, &access, &*answerer, &cancel));

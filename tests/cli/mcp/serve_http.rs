@@ -102,6 +102,11 @@ fn a_non_loopback_address_needs_an_explicit_flag_and_a_token() {
         assert!(refusal["hint"].as_str().unwrap().contains("--without-tls"));
         assert_eq!(world.error_code(&format!("mcp serve --http '{address}' --without-tls --no-auth"), 2), "usage");
     }
+    let line = format!("CHIME_MCP_TOKEN={TOKEN} exec chime mcp serve --http 0.0.0.0:0 --without-tls --json");
+    let on_network = HttpServer::from_command(&world, &line);
+    assert_eq!(on_network.post(&[("host", "192.0.2.1")], &discover()).status, 200);
+    assert_eq!(on_network.post(&[("host", "192.0.2.1"), ("origin", "http://192.0.2.1")], &discover()).status, 403);
+
     let served = HttpServer::new(&world, "--no-auth");
     assert_eq!(served.post(&[("authorization", "")], &discover()).status, 200);
     assert_eq!(served.post(&[("origin", "http://evil.test")], &discover()).status, 403);

@@ -54,6 +54,8 @@ pub struct AccessPolicy {
     pub host_names: Vec<Host>,
     /// The address on which the server listens.
     pub listen_address: IpAddr,
+    /// Whether the server has pages of its own, which may then call it by any address that it answers to.
+    pub has_pages: bool,
 }
 
 impl AccessPolicy {
@@ -81,7 +83,8 @@ impl AccessPolicy {
     fn check_origin(&self, head: &Head) -> Result<(), Rejection> {
         let Some(origin) = head.header("origin") else { return Ok(()) };
         // The host has been checked already, so a page from that very host and port is this server's own.
-        if head.is_same_origin() || parse_origin(&origin).is_some_and(|url| self.is_own_host(&url)) {
+        let is_own_page = self.has_pages && head.is_same_origin();
+        if is_own_page || parse_origin(&origin).is_some_and(|url| self.is_own_host(&url)) {
             return Ok(());
         }
         Err(Rejection::new(StatusCode::FORBIDDEN, format!("a page from `{origin}` may not use this server")))

@@ -137,7 +137,7 @@ mod tests {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
         let token = Some(BearerToken::new("secret"));
-        let access = AccessPolicy { token, host_names: Vec::new(), listen_address: address.ip() };
+        let access = AccessPolicy { token, host_names: Vec::new(), listen_address: address.ip(), has_pages: false };
         let cancel = Cancel::default();
 
         let mut client = TcpStream::connect(address).unwrap();
