@@ -350,7 +350,7 @@ complete -c chime -n "__fish_chime_using_subcommand doctor" -l no-repo-ignores -
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l record -d 'Store the scores, for `chime trends`'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l fix -d 'Show the fixes that neither commit nor push, and apply them with --confirm'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l confirm -d 'Apply the fixes, until none is left'
-complete -c chime -n "__fish_chime_using_subcommand doctor" -l dry-run -d 'Only show the plan, even with --confirm'
+complete -c chime -n "__fish_chime_using_subcommand doctor" -l dry-run -d 'Show the plan of --fix, even with --confirm'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l infer -d 'Let a fix run a package manager in a project that is not registered'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l all -d 'Use all registered projects (no registry: all in ~/Developer)'
 complete -c chime -n "__fish_chime_using_subcommand doctor" -l json -d 'Print one JSON object'

@@ -75,6 +75,7 @@ fn clean_removes_only_what_is_ignored_and_can_be_made_again() {
         |path: &str| folders.as_array().unwrap().iter().find(|folder| folder["path"].as_str().unwrap().ends_with(path));
     assert_eq!(folder("good/node_modules").unwrap()["bytes"].as_u64().unwrap().div_ceil(1024), kibibytes);
     assert_eq!(folder("repo/node_modules").unwrap()["reason"], "it holds a repository");
+    assert_eq!(folder("tracked/node_modules").unwrap()["reason"], "git tracks files in it");
     world.run_script(
         "app",
         "for gone in good/node_modules target src/__pycache__; do test ! -e $gone; done
@@ -121,7 +122,8 @@ fn fix_applies_until_none_is_left_and_neither_commits_nor_pushes() {
     );
     let history = || world.run_script("app", "git rev-parse HEAD origin/main");
     let (commits, before) = (history(), world.fingerprint());
-    let plan = world.only_project("doctor app --fix", 0);
+    let plan = world.only_project("doctor app --fix", 5);
+    assert_eq!(world.only_project("doctor app --fix --confirm --dry-run", 0), plan);
     assert!(column(&plan["planned"], "id").contains(&&json!("artifacts")), "{plan:#}");
     assert_eq!((&plan["fixed"], world.fingerprint()), (&json!([]), before));
 
@@ -130,6 +132,7 @@ fn fix_applies_until_none_is_left_and_neither_commits_nor_pushes() {
     assert_eq!(column(&row["notFixed"], "id"), ["clean-tree", "sync", "lockfile"]);
     assert_eq!(world.run_script("app", "git ls-files node_modules .DS_Store; ls node_modules"), "a\n");
     assert_eq!(world.only_project("doctor app --fix --confirm", 0)["fixed"], json!([]));
+    assert_eq!(world.only_project("doctor app --fix", 0)["planned"], json!([]));
     assert_eq!(column(&world.only_project("doctor app --fix --confirm --infer", 0)["fixed"], "id"), ["lockfile"]);
     assert_eq!(history(), commits);
 }

@@ -152,6 +152,7 @@ fn staged_judges_only_what_the_commit_adds() {
         "put old.js $aws; put untouched.js $aws; share; echo more >> old.js; git add old.js; put loose.js $stripe",
     );
     assert_eq!(leaks(&world, "--staged", 0), [""; 0]);
+    assert_eq!(world.chime("doctor app --staged").stdout, "app  what is staged\nNo findings.\n");
     world.run_script("app", "git mv untouched.js moved.js; git add loose.js; put loose.js clean");
     assert_eq!(leaks(&world, "--staged", 1), ["secrets loose.js:1"]);
     assert_eq!(world.json("doctor app --staged", 1)["failures"][0]["ids"], json!(["secrets"]));

@@ -30,7 +30,7 @@ pub struct ChangeArgs {
     #[arg(long, requires = "fix")]
     confirm: bool,
 
-    /// Only show the plan, even with --confirm
+    /// Show the plan of --fix, even with --confirm
     #[arg(long, requires = "fix")]
     dry_run: bool,
 
@@ -52,6 +52,11 @@ pub struct ChangeArgs {
 }
 
 impl ChangeArgs {
+    /// Returns whether the user asked for fixes, but neither confirmed them nor asked only for the plan.
+    pub fn awaits_consent(&self) -> bool {
+        self.fix && !self.confirm && !self.dry_run
+    }
+
     /// Writes the finding of `--accept` into each project's row.
     pub fn accept(&self, id: FindingId, projects: &[Project], cx: &Context) -> Result<()> {
         let Some(reason) = self.reason.clone().filter(|reason| !reason.trim().is_empty()) else {
@@ -115,7 +120,7 @@ pub fn show_fixes(page: &mut Page, projects: &[Row<Diagnosis>]) {
     page.gap();
     page.paragraph(&match (fixed_count, planned_count) {
         (0, 0) => "There is no fix to apply. `chime doctor` shows any findings that have none.".to_owned(),
-        (0, _) => format!("Nothing was changed. Add --confirm to apply {}.", count(planned_count, "fix")),
+        (0, _) => format!("{} to apply.", count(planned_count, "fix")),
         _ => format!("Applied {}. Nothing was committed, so review the changes.", count(fixed_count, "fix")),
     });
 }

@@ -198,6 +198,8 @@ impl Capability for Doctor {
             format: self.format,
             shows_all: !self.only.is_empty(),
             is_fixing: self.changes.fix,
+            awaits_consent: self.changes.awaits_consent(),
+            is_staged: self.staged,
         })
     }
 }

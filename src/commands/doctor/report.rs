@@ -46,6 +46,10 @@ pub struct Report {
     pub(super) shows_all: bool,
     #[serde(skip)]
     pub(super) is_fixing: bool,
+    #[serde(skip)]
+    pub(super) awaits_consent: bool,
+    #[serde(skip)]
+    pub(super) is_staged: bool,
 }
 
 /// How often one id was found.
@@ -85,8 +89,11 @@ pub fn totals(projects: &[Row<Diagnosis>]) -> Vec<Total> {
 
 impl Render for Report {
     fn verdict(&self) -> Verdict {
-        let all_fixes = rows::successful(&self.projects).filter_map(|(_, diagnosis)| diagnosis.fixes.as_ref());
-        let failed_fixes: usize = all_fixes.map(|fixes| fixes.failed.len()).sum();
+        let all_fixes = || rows::successful(&self.projects).filter_map(|(_, diagnosis)| diagnosis.fixes.as_ref());
+        if self.awaits_consent && all_fixes().any(|fixes| !fixes.planned.is_empty()) {
+            return rows::needs_confirmation();
+        }
+        let failed_fixes: usize = all_fixes().map(|fixes| fixes.failed.len()).sum();
         let if_complete = match &self.failures {
             _ if failed_fixes > 0 => {
                 let message = format!("{} failed", count(failed_fixes, "fix"));
@@ -124,7 +131,14 @@ impl Render for Report {
         match self.projects.as_slice() {
             [] => rows::show_no_projects(page),
             rows if self.is_fixing => changes::show_fixes(page, rows),
-            [row] => text::show_findings(page, row, self.shows_all),
+            [row] => {
+                if self.is_staged {
+                    text::show_staged_heading(page, row);
+                } else {
+                    text::show_score(page, row);
+                }
+                text::show_findings(page, row, self.shows_all);
+            }
             rows => text::show_table(page, rows, &self.totals),
         }
         rows::show_errors(page, &self.projects);

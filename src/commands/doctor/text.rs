@@ -30,8 +30,15 @@ fn style_by_severity(text: &str, severity: Severity) -> Line {
     }
 }
 
-/// Prints a single project's score, and each finding with its advice and fix.
-pub fn show_findings(page: &mut Page, row: &Row<Diagnosis>, shows_all: bool) {
+/// Prints the heading of a hook's report. It has no score, which would be taken for the whole project's.
+pub fn show_staged_heading(page: &mut Page, row: &Row<Diagnosis>) {
+    if row.data.is_some() {
+        page.line(row.label().strong() + "  " + "what is staged".faint());
+    }
+}
+
+/// Prints a single project's score, in all and by category.
+pub fn show_score(page: &mut Page, row: &Row<Diagnosis>) {
     let Some(diagnosis) = &row.data else { return };
     let score = style_by_grade(&format!("{}/100 {}", diagnosis.score, diagnosis.grade), diagnosis.grade);
     let path = row.display_path(&row.path, page);
@@ -40,6 +47,11 @@ pub fn show_findings(page: &mut Page, row: &Row<Diagnosis>, shows_all: bool) {
     if let Some(categories) = &diagnosis.categories {
         page.line(categories.labels().join("  ").faint());
     }
+}
+
+/// Prints each finding of a single project, with its advice and fix.
+pub fn show_findings(page: &mut Page, row: &Row<Diagnosis>, shows_all: bool) {
+    let Some(diagnosis) = &row.data else { return };
     if diagnosis.findings.is_empty() {
         page.line("No findings.");
     }

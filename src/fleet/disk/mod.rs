@@ -71,7 +71,8 @@ impl Search<'_> {
                 }
                 let reasons = [
                     (files.repo().is_none(), "the project is not under git"),
-                    (unignored.contains(&path), "git tracks files in it, or does not ignore them"),
+                    (unignored.contains(&path) && has_tracked_file(files, &path)?, "git tracks files in it"),
+                    (unignored.contains(&path), "git does not ignore all of it"),
                     (usage.has_repository, "it holds a repository"),
                     (self.holding_projects.contains(path.as_path()), "it holds a project"),
                     (usage.has_mount_point, "another disk is mounted there"),
@@ -138,4 +139,9 @@ fn unignored_among(repo: Option<&Repo>, candidates: &[(PathBuf, DiskOutput)]) ->
     }
     let is_used = |folder: &&Path| used_folders.contains(Path::new(&paths::to_text(folder).to_lowercase()));
     Ok(relative.into_iter().filter(is_used).map(|folder| repo.root().join(folder)).collect())
+}
+
+fn has_tracked_file(files: &ProjectFiles, folder: &Path) -> Result<bool> {
+    let relative = folder.strip_prefix(files.path()).unwrap_or(folder).join("");
+    Ok(files.tracked(relative.as_os_str().as_encoded_bytes())?.next().is_some())
 }

@@ -54,7 +54,7 @@ pub fn projects() -> Vec<Case> {
     cases.run("branches", "app --prune", 0);
     cases.run("disk", "app --clean", 0);
     cases.run("log", "app", 0);
-    cases.run("doctor", "app --fix", 0);
+    cases.run("doctor", "app --fix --dry-run", 0);
     cases.run("projects path", "app", 0);
     cases.run("projects set", "app --untag none", 0);
     cases.run("projects prune", "--dry-run", 0);
