@@ -67,6 +67,16 @@ fn a_pushed_tag_is_safe_once_it_has_been_fetched() {
 }
 
 #[test]
+fn a_symbolic_reference_is_not_listed_as_work() {
+    let world = World::with_app(
+        "start; publish; save; git update-ref refs/remotes/old/main @; git reset -q --hard @~
+        git symbolic-ref refs/remotes/old/HEAD refs/remotes/old/main",
+    );
+    let at_risk = world.only_project("status app --at-risk", 1)["atRisk"].to_string();
+    assert!(at_risk.contains("old/main") && !at_risk.contains("old/HEAD"), "{at_risk}");
+}
+
+#[test]
 fn cloned_tags_are_safe_but_a_packed_local_tag_is_at_risk() {
     let world = World::new();
     world.run_script("origin", "start; save; git tag v1; git reset -q --hard @~; git clone -q . ../app");

@@ -197,7 +197,7 @@ impl Repo<'_> {
         self.squashed_among(&tips, &targets.iter().map(|target| target.tip).collect::<Vec<_>>())
     }
 
-    /// Lists every reference. Fails if any cannot be read.
+    /// Lists every reference but the symbolic ones, which hold nothing of their own. Fails if any cannot be read.
     fn references(&self) -> Result<Vec<Reference>> {
         // Git silently skips a folder of references that it cannot open, so each folder is opened here first.
         let mut folders = vec![self.layout.common_dir.join("refs")];
@@ -207,7 +207,11 @@ impl Repo<'_> {
             );
         }
 
-        let format = "--format=%(objectname) %(if)%(*objectname)%(then)%(*objecttype) %(*objectname)%(else)%(objecttype) %(objectname)%(end) %(refname)";
+        let format = concat!(
+            "--format=%(if)%(symref)%(then)%(else)%(objectname) ",
+            "%(if)%(*objectname)%(then)%(*objecttype) %(*objectname)%(else)%(objecttype) %(objectname)%(end) ",
+            "%(refname)%(end)",
+        );
         let parse = |line: &[u8]| {
             let [object, kind, target, name] = line.splitn_str(4, " ").collect::<Vec<_>>()[..] else {
                 return Err(self.program.parse_error("references"));
@@ -215,7 +219,8 @@ impl Repo<'_> {
             let commit = (kind == b"commit").then(|| self.program.parse_id(target)).transpose()?;
             Ok(Reference { name: name.into(), object: self.program.parse_id(object)?, commit })
         };
-        self.program.run_without_warnings(&["for-each-ref", format])?.lines().map(parse).collect()
+        let listing = self.program.run_without_warnings(&["for-each-ref", format])?;
+        listing.lines().filter(|line| !line.is_empty()).map(parse).collect()
     }
 
     /// Returns whether this reference moves only on a fetch from a backup or a push to one.
