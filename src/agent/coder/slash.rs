@@ -24,7 +24,7 @@ use crate::{
 };
 
 pub const COMMANDS: &[SlashCommand] = &[
-    SlashCommand::new("/mode", "[MODE]", "show it, or switch: build, plan, ask or yolo"),
+    SlashCommand::new("/mode", "[build|plan|ask|yolo]", "show the mode, or switch"),
     SlashCommand::new("/diff", "", "show what the last turn changed"),
     SlashCommand::new("/undo", "", "take back that turn's files"),
     SlashCommand::new("/redo", "", "bring them back"),

@@ -169,6 +169,9 @@ impl<'a> Coder<'a> {
         let changed_files = recorded.changed_files();
         let unrecorded: Vec<String> = recorded.unrecorded.into_iter().collect();
         announce_changes(&changed_files, &unrecorded, cx);
+        if needs_verification && changed_files.is_empty() && unrecorded.is_empty() {
+            cx.events.inform("no file was changed");
+        }
 
         let has_passed = verification.as_ref().is_some_and(|last| last.repair_request.is_none());
         let unfinished_jobs = notifications::unfinished_jobs(agent.session.id(), cx);

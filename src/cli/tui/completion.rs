@@ -1,4 +1,4 @@
-//! Suggests slash commands after `/` and paths after `@`, and finds the paths that a message mentions.
+//! Suggests slash commands and their values after `/` and paths after `@`, and finds the paths that a message mentions.
 
 use std::{
     path::{Path, PathBuf},
@@ -23,6 +23,10 @@ const COMMON_COMMANDS: [&str; 8] = ["/help", "/model", "/mode", "/diff", "/undo"
 /// Matches `@path` and `@"a path"` at the start of a word. The closing quote may be missing while it is typed.
 static MENTION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?:^|[\s(])(@(?:"([^"\n]*)"?|(\S*)))"#).expect("the pattern is valid"));
+
+/// Matches the help of an argument that is one of several words, such as `[true|false]`.
+static CHOICE_OF_WORDS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\[?[\w-]+(\|[\w-]+)+\]?$").expect("the pattern is valid"));
 
 /// Returns the paths that follow an `@`.
 pub fn mentions(text: &str) -> Vec<String> {
@@ -77,6 +81,9 @@ impl Completer {
         if let Some(name) = text.strip_prefix('/').filter(|name| !name.contains(char::is_whitespace)) {
             return self.complete_command(&name.to_lowercase());
         }
+        if let Some(completion) = self.complete_value(text) {
+            return Some(completion);
+        }
         if !text.contains('@') || text.starts_with('!') {
             return None;
         }
@@ -108,6 +115,25 @@ impl Completer {
             picker: Picker::new(commands.iter().map(to_item).collect(), 0),
             start: 0,
             suggestions: commands.iter().map(to_suggestion).collect(),
+        })
+    }
+
+    /// Completes the argument of a command whose help lists its values, as in `[true|false]`.
+    fn complete_value(&self, text: &str) -> Option<Completion> {
+        let (name, typed) = text.split_once(' ')?;
+        let command = self
+            .commands
+            .iter()
+            .find(|command| command.name == name && CHOICE_OF_WORDS.is_match(&command.arguments))?;
+        let values: Vec<&str> =
+            command.arguments.trim_matches(['[', ']']).split('|').filter(|value| value.starts_with(typed)).collect();
+        (!values.is_empty()).then(|| Completion {
+            picker: Picker::new(values.iter().map(|value| MenuItem::new(*value, "")).collect(), 0),
+            start: name.len() + 1,
+            suggestions: values
+                .iter()
+                .map(|value| Suggestion { replacement: (*value).to_owned(), can_run: false })
+                .collect(),
         })
     }
 
@@ -191,4 +217,23 @@ fn list_in_background(folder: PathBuf) -> Arc<OnceLock<PathList>> {
         list.get_or_init(Vec::new);
     }
     list
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_argument_that_is_a_choice_of_words_is_completed() {
+        let complete = |arguments: &str, typed: &str| {
+            let command =
+                CommandHelp { name: "/set".to_owned(), arguments: arguments.to_owned(), about: String::new() };
+            let completion = Completer::new(vec![command], Path::new("/")).complete(typed)?;
+            let values: Vec<String> = completion.suggestions.into_iter().map(|value| value.replacement).collect();
+            Some(values.join(" "))
+        };
+        assert_eq!(complete("[on|off|auto]", "/set o").as_deref(), Some("on off"));
+        assert_eq!(complete("[on|off|auto]", "/set on x"), None);
+        assert_eq!(complete("[on|off] [why]", "/set off"), None);
+    }
 }

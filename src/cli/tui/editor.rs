@@ -124,7 +124,8 @@ impl Editor {
         let typed = &self.draft.before_cursor()[completion.start..];
         let Suggestion { replacement, can_run } = &completion.suggestions[index];
         // Enter takes a suggestion only if the user has moved to it or typed its start, so that `@types` can be sent.
-        let is_meant = index > 0 || replacement.replace('"', "").starts_with(&typed.replace('"', ""));
+        let has_typed_start = !typed.is_empty() && replacement.replace('"', "").starts_with(&typed.replace('"', ""));
+        let is_meant = index > 0 || has_typed_start;
         match key {
             Key::Up | Key::Down | Key::PageUp | Key::PageDown => completion.picker.press(key),
             Key::Escape => self.completion = None,

@@ -102,6 +102,7 @@ fn verify_sends_a_failure_to_the_model_until_the_gate_passes_or_nothing_changes(
     assert_eq!(gate_runs(&["bad", "good"], 0), 2);
     assert!(fake.last().conversation().contains("wanted good"));
     assert_eq!(fake.last().results().len(), 2);
+    assert!(script(&fake, &[]).chime("-C app code task --verify --mode yolo").stderr.contains("no file was changed"));
     assert_eq!(gate_runs(&["bad", ""], 1), 1);
     assert_eq!(gate_runs(&["a", "b", "c", "d"], 1), 4);
     assert_eq!(fake.json("sessions list", 0)["sessions"][0]["turns"], 1);
