@@ -51,8 +51,7 @@ display_as_json!(Name);
 pub struct Signal {
     pub name: Name,
     pub level: AlertLevel,
-    /// The measured value, in `unit`. Null for the heartbeat if no cycle has ended yet, and for a drift that is
-    /// unknown.
+    /// The measured value, in `unit`. Null if it is unknown, or if there is nothing to report.
     value: Option<f64>,
     unit: &'static str,
     pub detail: String,
@@ -87,6 +86,11 @@ impl Signal {
         let remedy = (level != AlertLevel::Green).then(|| remedy.to_owned());
         Self { name, level, value, unit: name.unit(), detail, remedy }
     }
+
+    /// Returns the reading of a signal that `measure` left out, as it does with one that has nothing to report.
+    pub fn with_nothing_to_report(name: Name) -> Self {
+        Self::new(name, AlertLevel::Green, None, "nothing to report".to_owned(), "")
+    }
 }
 
 fn level(is_amber: bool, is_red: bool) -> AlertLevel {
@@ -99,8 +103,8 @@ fn level(is_amber: bool, is_red: bool) -> AlertLevel {
     }
 }
 
-/// Measures every signal. `open` holds the list's open tasks, and `blocked` is how many of them are blocked.
-pub fn measure(open: &[OpenTask], blocked: usize, history: &History, now: Time, cx: &Context) -> Result<Vec<Signal>> {
+/// Measures every signal. `open` holds the list's open tasks, and `blocked` the ids of those that are blocked.
+pub fn measure(open: &[OpenTask], blocked: &[&str], history: &History, now: Time, cx: &Context) -> Result<Vec<Signal>> {
     let cost = cost_rate(now, cx)?;
     let recent_attempts = history.attempts_since(Some(Time::from_unix(now.unix_seconds() - DAY)))?;
     let task_age = oldest_task_age(open, history, now)?;
@@ -196,22 +200,24 @@ fn queue_age(task_age: Option<i64>, history: &History, now: Time) -> Result<Sign
 
 /// Measures how many recent attempts failed. A cap, a time limit or Ctrl-C does not count as a failure. Some failures
 /// are normal, because a task starts at a low tier and escalates.
-fn failures(recent: &[Attempt], blocked: usize) -> Signal {
+fn failures(recent: &[Attempt], blocked: &[&str]) -> Signal {
     let counts_as_failure = |failure: Failure| {
         failure.is_model_failure() || matches!(failure, Failure::Outage | Failure::WitnessUnavailable)
     };
     let failed = recent.iter().filter(|attempt| attempt.failure.is_some_and(counts_as_failure)).count();
     let is_over_half = failed * 2 > recent.len();
     let is_over_three_quarters = failed * 4 > recent.len() * 3;
-    let level = level(is_over_half || blocked > 0, failed >= 3 && is_over_three_quarters);
+    let level = level(is_over_half || !blocked.is_empty(), failed >= 3 && is_over_three_quarters);
 
     let mut detail = format!("{failed} of {} in the last day", count(recent.len(), "attempt"));
-    if blocked > 0 {
-        detail += &format!(", and {}", count(blocked, "blocked task"));
+    if !blocked.is_empty() {
+        detail += &format!(", and {}", count(blocked.len(), "blocked task"));
     }
-    let remedy =
-        if is_over_half { "see `chime escalations summary --since 1d`" } else { "`chime tasks show ID` says why" };
-    Signal::new(Name::Failures, level, Some(failed as f64), detail, remedy)
+    let remedy = match blocked.first() {
+        Some(id) if !is_over_half => format!("`chime tasks show {id}` says why"),
+        _ => "see `chime escalations summary --since 1d`".to_owned(),
+    };
+    Signal::new(Name::Failures, level, Some(failed as f64), detail, &remedy)
 }
 
 /// Checks that cycles are ending, and on time. A cycle is expected at the schedule's interval, at that of

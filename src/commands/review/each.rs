@@ -78,6 +78,7 @@ impl Capability for Each {
 
 fn choices_for(item: &Item) -> Vec<(Choice, &'static str)> {
     let own: &[_] = match item.kind {
+        ItemKind::Patch if item.damaged => &[(Choice::Reject, "reject"), (Choice::Retry, "retry")],
         ItemKind::Patch => &[
             (Choice::Apply, "apply"),
             (Choice::Branch, "to a branch"),

@@ -50,6 +50,10 @@ impl Render for Report {
         };
         page.table(["ID", "KIND", "PROJECT", "CHECKS", "WHAT"], self.items.iter().map(cells));
         page.gap();
-        page.line("$ ".faint() + format!("chime review show {}", self.items[0].id).command());
+        let command = match self.items.iter().find(|item| !item.damaged) {
+            Some(item) => format!("chime review show {}", item.id),
+            None => format!("chime review retry {} --comment TEXT", self.items[0].id),
+        };
+        page.line("$ ".faint() + command.command());
     }
 }

@@ -88,6 +88,9 @@ pub fn tests_label(result: TestsResult) -> Line {
 
 /// Returns what a patch's tests said, and how many warnings it has. It is empty for any other item.
 fn checks_label(item: &Item) -> Line {
+    if item.damaged {
+        return "damaged".bad();
+    }
     let warnings = (item.warning_count > 0).then(|| count(item.warning_count, "warning").warn());
     Line::join(item.tests_result.map(tests_label).into_iter().chain(warnings), ", ")
 }

@@ -70,6 +70,7 @@ pub fn check_all(cx: &Context) -> Result<Vec<Probe>> {
 
 /// Fails unless a file can be made in `folder`, or, if that does not exist yet, in the nearest folder above it.
 fn require_writable(folder: &Path) -> Result<()> {
+    // Taking a path's components drops a final slash, with which a file in the folder's place would seem absent.
     let existing = folder.ancestors().find(|path| path.components().as_path().exists()).unwrap_or(folder);
     let try_it = || existing.read_dir().and_then(|_| tempfile::tempfile_in(existing));
     try_it().map(drop).map_err(|cause| Error::io("write to", folder, &cause))

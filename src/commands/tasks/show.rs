@@ -8,7 +8,10 @@ use crate::{
     capability::{Capability, Context, Effect, Page, Render, Styled, ToolPolicy},
     commands::review,
     error::Result,
-    unattended::tasks::{attempt::Attempt, result::TaskResult},
+    unattended::tasks::{
+        attempt::{Attempt, State},
+        result::{Outcome, TaskResult},
+    },
 };
 
 /// Show a task with all its attempts and its latest result
@@ -45,6 +48,23 @@ impl Capability for Show {
     }
 }
 
+impl Report {
+    /// Returns what the user should do. A result's own hint is out of date once the task is ticked or cleared.
+    fn next_step(&self) -> Option<String> {
+        let task = &self.task;
+        if let Some(problem) = &task.problem {
+            return Some(problem.hint.clone());
+        }
+        let result = self.result.as_ref()?;
+        match task.state {
+            State::Done => None,
+            State::Parked => Some(format!("fix the cause or reword it, then `chime escalations clear {}`", task.id)),
+            _ if result.outcome == Outcome::Parked => Some("the next `chime run` tries it again".to_owned()),
+            _ => result.reason.as_ref().map(|reason| reason.hint.clone()),
+        }
+    }
+}
+
 impl Render for Report {
     fn text(&self, page: &mut Page) {
         let task = &self.task;
@@ -64,7 +84,7 @@ impl Render for Report {
             ("clone", result.and_then(|result| result.clone.as_ref()).map(|clone| page.path(clone))),
             ("denied", result.map(|result| result.denied.join("\n")).filter(|denied| !denied.is_empty())),
             ("why", reason.map(|reason| reason.message.clone())),
-            ("next", reason.map(|reason| reason.hint.clone())),
+            ("next", self.next_step()),
         ]);
         if let Some(result) = result.filter(|result| result.entry.is_some()) {
             page.styled_item("  ".plain(), review::tests_line(result));

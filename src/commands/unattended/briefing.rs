@@ -75,6 +75,11 @@ struct AwaitingItem {
     command: String,
     /// For a proposal, what its tests said.
     tests_result: Option<TestsResult>,
+    /// Whether the item is a proposal whose file is gone, or whose seal does not verify.
+    damaged: bool,
+    /// Whether `chime review` lists the item too. A blocked task is not listed there.
+    #[serde(skip)]
+    is_in_review: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
@@ -124,10 +129,16 @@ impl Capability for Briefing {
         let since = now.parse_since(&self.since)?;
         let open = ListedTask::all(task_list.open_tasks(), &history)?;
         let awaiting = awaiting_items(&open, &history, cx)?;
-        let blocked = awaiting.iter().filter(|item| item.kind == Kind::Blocked).count();
+        let blocked: Vec<&str> =
+            awaiting.iter().filter(|item| item.kind == Kind::Blocked).map(|item| item.id.as_str()).collect();
         let open_tasks: Vec<OpenTask> = open.iter().map(|task| OpenTask { id: &task.id, state: task.state }).collect();
-        let mut signals = signals::measure(&open_tasks, blocked, &history, now, cx)?;
+        let mut signals = signals::measure(&open_tasks, &blocked, &history, now, cx)?;
         signals.retain(|signal| self.signal.is_empty() || self.signal.contains(&signal.name));
+        for name in self.signal {
+            if signals.iter().all(|signal| signal.name != name) {
+                signals.push(Signal::with_nothing_to_report(name));
+            }
+        }
         Ok(Report {
             health: signals.iter().map(|signal| signal.level).max().unwrap_or(AlertLevel::Green),
             signals,
@@ -162,6 +173,8 @@ fn awaiting_items(open: &[ListedTask], history: &History, cx: &Context) -> Resul
             title: first_line(title, 70),
             command: format!("chime {group} show {id}"),
             tests_result: reviewed.and_then(|item| item.tests_result),
+            damaged: reviewed.is_some_and(|item| item.damaged),
+            is_in_review: reviewed.is_some(),
         });
     };
 
@@ -175,7 +188,10 @@ fn awaiting_items(open: &[ListedTask], history: &History, cx: &Context) -> Resul
     }
     for task in open {
         if task.state == State::Parked {
-            add(Kind::Parked, &task.id, &task.draft.text);
+            // A parked task that the user has dismissed no longer awaits them.
+            if to_review.iter().any(|item| item.id == task.id) {
+                add(Kind::Parked, &task.id, &task.draft.text);
+            }
         } else if task.problem.is_some()
             || history.last_result(&task.id)?.is_some_and(|result| result.outcome == Outcome::Blocked)
         {
@@ -246,13 +262,22 @@ impl Report {
     }
 
     fn show_awaiting(&self, page: &mut Page) {
-        let total = if self.awaiting.is_empty() { "nothing".to_owned() } else { self.awaiting.len().to_string() };
+        let in_review = self.awaiting.iter().filter(|item| item.is_in_review).count();
+        let total = match self.awaiting.len() {
+            0 => "nothing".to_owned(),
+            total if total == in_review => total.to_string(),
+            total => format!("{total}, of which `chime review` has {in_review}"),
+        };
         page.line("Awaiting you  ".strong() + total);
         for item in self.awaiting.iter().take(MAX_SHOWN) {
-            let kind = format!("{} ", item.kind).plain().padded(10);
+            let is_patch = item.kind == Kind::Proposal && item.is_in_review;
+            let kind = if is_patch { ItemKind::Patch.to_string() } else { item.kind.to_string() };
+            let kind = format!("{kind} ").plain().padded(10);
             let command = (item.command.command() + " ").padded(27);
             page.line("  ".plain() + kind + command + first_line(&item.title, 40));
-            if let Some(result) = item.tests_result.filter(|result| *result != TestsResult::Passed) {
+            if item.damaged {
+                page.line(" ".repeat(12).plain() + "damaged".bad());
+            } else if let Some(result) = item.tests_result.filter(|result| *result != TestsResult::Passed) {
                 page.line(" ".repeat(12).plain() + tests_label(result));
             }
         }

@@ -3,13 +3,17 @@
 //! On macOS a scheduled job's first read of a guarded folder waits for a click that nobody gives at night. Such a read
 //! cannot be cancelled, and neither can one of a network disk that has gone, so it is left behind in a thread.
 
-use std::{sync::mpsc, thread, time::Duration};
+use std::{
+    sync::mpsc::{self, RecvTimeoutError, Sender},
+    thread,
+    time::{Duration, Instant},
+};
 
 use crate::{
     capability::Context,
     error::{Code, Error, PRIVACY_HINT, Result},
     project::Registry,
-    sys::cancel::Cancel,
+    sys::cancel::{Cancel, POLL_INTERVAL},
 };
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -18,26 +22,29 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 /// the task that needs the project.
 pub fn require_answers(cx: &Context) -> Result<()> {
     let settings = cx.settings.reloaded();
-    let read_registry = move || Registry::read(&settings).map(|registry| registry.projects).unwrap_or_default();
-    let projects = read_in_time("a project's folder", TIMEOUT, cx.cancel, read_registry)?;
-    for folder in projects.into_iter().map(|project| project.path) {
-        read_in_time(&folder.display().to_string(), TIMEOUT, cx.cancel, move || folder.read_dir().is_ok())?;
-    }
-    Ok(())
+    read_in_time(TIMEOUT, cx.cancel, move |subjects| {
+        for project in Registry::read(&settings).map(|registry| registry.projects).unwrap_or_default() {
+            let _ = subjects.send(project.path.display().to_string());
+            let _ = project.path.read_dir();
+        }
+    })
 }
 
-fn read_in_time<T: Send + 'static>(
-    subject: &str,
-    timeout: Duration,
-    cancel: &Cancel,
-    read: impl FnOnce() -> T + Send + 'static,
-) -> Result<T> {
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || sender.send(read()).ok());
-    if let Ok(Some(answer)) = cancel.with_timeout(timeout, |limited| limited.receive(&receiver)) {
-        return Ok(answer);
+/// Runs `read` in a thread. `read` sends the name of each folder before it reads it, and then has `timeout` for it.
+fn read_in_time(timeout: Duration, cancel: &Cancel, read: impl FnOnce(Sender<String>) + Send + 'static) -> Result<()> {
+    let (sender, subjects) = mpsc::channel();
+    thread::spawn(move || read(sender));
+    let mut subject = "a project's folder".to_owned();
+    let mut started = Instant::now();
+    while started.elapsed() < timeout {
+        cancel.check()?;
+        match subjects.recv_timeout(POLL_INTERVAL) {
+            Ok(next) => (subject, started) = (next, Instant::now()),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        }
     }
-    cancel.check()?;
+
     let hint = if cfg!(target_os = "macos") {
         PRIVACY_HINT
     } else {
@@ -52,9 +59,15 @@ mod tests {
 
     #[test]
     fn a_read_that_never_ends_is_given_up() {
-        let (_sender, never) = mpsc::channel::<()>();
-        let error = read_in_time("app", Duration::ZERO, &Cancel::default(), move || never.recv()).unwrap_err();
-        assert_eq!(error.message, "reading app did not end in 0 seconds");
-        assert_eq!(read_in_time("app", TIMEOUT, &Cancel::default(), || 1).unwrap(), 1);
+        let read_for_ever = |subjects: Sender<String>| {
+            subjects.send("web".to_owned()).unwrap();
+            subjects.send("app".to_owned()).unwrap();
+            loop {
+                thread::park();
+            }
+        };
+        let error = read_in_time(Duration::from_secs(2), &Cancel::default(), read_for_ever).unwrap_err();
+        assert_eq!(error.message, "reading app did not end in 2 seconds");
+        read_in_time(TIMEOUT, &Cancel::default(), drop).unwrap();
     }
 }

@@ -289,9 +289,11 @@ impl<'a> TaskRun<'a> {
         let AttemptError { failure, error } = failed;
         let is_interrupted = error.code == Code::Interrupted;
         let reached_time_limit = is_interrupted && !self.signal.is_requested();
-        attempt.failure = Some(if reached_time_limit { Failure::TimeLimit } else { *failure });
+        let recorded_failure = if reached_time_limit { Failure::TimeLimit } else { *failure };
+        attempt.failure = Some(recorded_failure);
         attempt.detail = (!is_interrupted).then(|| words::ellipsize(&error.message, MAX_DETAIL_CHARS));
-        self.cx.events.inform(&format!("{}: {failure}: {}", self.task.id, words::first_line(&error.message, 200)));
+        let detail = attempt.detail.as_ref().map(|detail| format!(": {}", words::first_line(detail, 200)));
+        self.cx.events.inform(&format!("{}: {recorded_failure}{}", self.task.id, detail.unwrap_or_default()));
 
         // A repeat that cost nothing is dropped. Otherwise a night at a cap or in an outage would fill the history
         // with attempts in which no work was done.
@@ -337,7 +339,7 @@ impl<'a> TaskRun<'a> {
     /// the user removed the tick on purpose.
     fn tick_if_already_done(&mut self) -> Result<bool> {
         let Some(last) = self.cycle.history.last_result(&self.task.id)? else { return Ok(false) };
-        let is_turned_down = matches!(last.decision_state(), Some(DecisionState::Rejected | DecisionState::Retried));
+        let is_turned_down = last.decision_state().is_some_and(DecisionState::is_rejection);
         if is_turned_down || !self.is_still_valid(&last) {
             return Ok(false);
         }

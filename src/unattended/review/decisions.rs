@@ -50,7 +50,10 @@ pub fn decide(
         store::remove(&cx.settings.data_path("outbox")?.join(format!("{}.json", earlier.id)))?;
     }
     let decision = Decision { state, comment, decided_at: Time::now()? };
-    history.save_decision(id, result, &decision)?;
+    // Turning down a damaged patch says nothing of the work, which the user could not read.
+    let verdict =
+        if state.is_rejection() && SealedPatch::is_damaged(result, cx) { DecisionState::Closed } else { state };
+    history.save_decision(id, result, &decision, verdict)?;
     settle(id, &TaskResult { decision: Some(decision), ..result.clone() }, history, cx)?;
     trust::demote_where_due(history, cx)
 }
@@ -143,7 +146,8 @@ pub fn catch_up(history: &History, cx: &Context) -> Result<()> {
             Err(error) if error.code == Code::Interrupted => return Err(error),
             _ if is_closed => DecisionState::Closed,
             Ok(false) => continue,
-            Err(error) if error.code == Code::MissingProject => continue,
+            // The list of items marks a damaged patch, so it needs no warning here.
+            Err(error) if matches!(error.code, Code::MissingProject | Code::BadFile) => continue,
             Err(error) => {
                 cx.events.warn(&format!("cannot tell whether {} has been applied: {error}", result.review_id()));
                 continue;

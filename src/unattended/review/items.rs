@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::decisions::board_listings;
+use super::{SealedPatch, decisions::board_listings};
 use crate::{
     agent::jobs::{JobFilter, JobStore},
     capability::Context,
@@ -50,6 +50,8 @@ pub struct Item {
     pub tests_result: Option<TestsResult>,
     /// The number of warnings to read in `review show`, with any problem in pushing the patch.
     pub warning_count: usize,
+    /// Whether the item is a patch whose file is gone, or whose seal does not verify. It can only be rejected or retried.
+    pub damaged: bool,
     /// The result that the item comes from.
     #[serde(skip)]
     pub record: Option<(ResultId, TaskResult)>,
@@ -71,12 +73,17 @@ impl Item {
                 result.warnings.len()
                     + usize::from(result.delivery.as_ref().is_some_and(|delivery| delivery.problem.is_some()))
             }),
+            damaged: false,
             record: record.cloned(),
         }
     }
 
-    fn patch(record: &(ResultId, TaskResult)) -> Self {
-        Self::new(ItemKind::Patch, record.1.review_id().to_owned(), &record.1.draft.text, Some(record))
+    fn patch(record: &(ResultId, TaskResult), cx: &Context) -> Self {
+        let (_, result) = record;
+        Self {
+            damaged: SealedPatch::is_damaged(result, cx),
+            ..Self::new(ItemKind::Patch, result.review_id().to_owned(), &result.draft.text, Some(record))
+        }
     }
 
     /// Returns the host, with its port if it has one, of a denied host.
@@ -99,8 +106,9 @@ pub fn awaiting(history: &History, cx: &Context) -> Result<Vec<Item>> {
     let is_closed = |result: &TaskResult| {
         result.entry_id().and_then(|id| listings.get(id)).is_some_and(|listing| listing.status.is_closed())
     };
+    let proposals = history.undecided_proposals()?;
     let mut items: Vec<Item> =
-        history.undecided_proposals()?.iter().filter(|(_, result)| !is_closed(result)).map(Item::patch).collect();
+        proposals.iter().filter(|(_, result)| !is_closed(result)).map(|record| Item::patch(record, cx)).collect();
 
     for (id, mutation) in history.mutations(true)? {
         items.push(Item::new(ItemKind::Mutation, id.to_string(), &mutation.change.summary(), None));
@@ -185,7 +193,7 @@ pub fn find(written: &str, history: &History, cx: &Context) -> Result<Item> {
             && item.task.as_ref().is_some_and(|task| task.starts_with(&wanted))
     });
     items.sort_by_key(|item| item.kind != ItemKind::Parked);
-    items.extend(history.proposals_starting_with(&wanted)?.iter().map(Item::patch));
+    items.extend(history.proposals_starting_with(&wanted)?.iter().map(|record| Item::patch(record, cx)));
     let is_entry_prefix = wanted.starts_with("ldg-");
     if let Some(other) = items.iter().skip(1).find(|other| is_entry_prefix || other.task != items[0].task) {
         return Err(Error::new(

@@ -60,12 +60,18 @@ impl<'a> SealedPatch<'a> {
             return Err(refuse("the file is gone".to_owned()));
         }
         let entry = Entry::read(input::read_path(path.as_ref(), ledger::MAX_BYTES, cx.cancel));
+        cx.cancel.check()?;
         let diff = entry.diff().map_err(|failure| refuse(failure.to_string()))?;
         if entry.text("id").as_deref() != Some(entry_id) {
             return Err(refuse("it holds another entry".to_owned()));
         }
         let [title, rationale] = ["title", "rationale"].map(|key| entry.text(key).unwrap_or_default());
         Ok(Self { result, entry_id, repository: repository.as_ref(), base, title, rationale, diff })
+    }
+
+    /// Returns whether a result's proposal is gone, or its seal does not verify.
+    pub fn is_damaged(result: &'a TaskResult, cx: &Context) -> bool {
+        Self::open(result, cx).is_err_and(|error| error.code == Code::BadFile)
     }
 
     pub fn patching<'s>(&'s self, cx: &'s Context) -> Result<Patching<'s>> {

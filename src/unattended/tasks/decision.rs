@@ -24,6 +24,12 @@ pub enum DecisionState {
 }
 display_as_json!(DecisionState);
 
+impl DecisionState {
+    pub fn is_rejection(self) -> bool {
+        matches!(self, Self::Rejected | Self::Retried)
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Decision {
@@ -41,13 +47,19 @@ pub struct Feedback {
 }
 
 impl History {
-    /// Stores a decision as unsettled, in place of any earlier one on the same proposal.
-    pub fn save_decision(&self, id: ResultId, result: &TaskResult, decision: &Decision) -> Result<()> {
+    /// Stores a decision as unsettled, in place of any earlier one on the same proposal. `verdict` is what it
+    /// counts as for trust and for the ontology.
+    pub fn save_decision(
+        &self,
+        id: ResultId,
+        result: &TaskResult,
+        decision: &Decision,
+        verdict: DecisionState,
+    ) -> Result<()> {
         self.store.in_transaction(|store| {
             let sql = "REPLACE INTO decisions (result, repository, state) VALUES (?1, ?2, ?3)";
-            store.execute(sql, params![id.0, result.repository, encode(&decision.state)?])?;
-            let is_rejected = matches!(decision.state, DecisionState::Rejected | DecisionState::Retried);
-            self.judge_uses(&result.id, result.cycle, is_rejected)?;
+            store.execute(sql, params![id.0, result.repository, encode(&verdict)?])?;
+            self.judge_uses(&result.id, result.cycle, verdict.is_rejection())?;
             self.set_result_field(id, "decision", decision)
         })
     }
@@ -71,10 +83,12 @@ impl History {
         Ok(rows.into_iter().map(|(_, state)| state).collect())
     }
 
-    /// Returns the proposals of the latest `limit` decisions after the one numbered `after`, newest first.
+    /// Returns the proposals of the latest `limit` decisions after the one numbered `after`, newest first. Those that
+    /// say nothing of the work are left out.
     pub fn decided_after(&self, after: u32, limit: u32) -> Result<Vec<TaskResult>> {
         let query = "SELECT results.id, record FROM decisions JOIN results ON results.id = result
-                     WHERE decisions.id > ?1 ORDER BY decisions.id DESC LIMIT ?2";
+                     WHERE decisions.id > ?1 AND decisions.state ->> '$' != 'closed'
+                     ORDER BY decisions.id DESC LIMIT ?2";
         Ok(self.store.query_records::<'R', _>(query, [after, limit])?.into_iter().map(|(_, result)| result).collect())
     }
 

@@ -55,7 +55,7 @@ impl Evidence {
         let mark = trust.mark(scope, history.mark()?);
         let decisions = history.decisions_after(mark.decision, scope, WINDOW)?;
         let attempts = history.conduct_after(mark.conduct, scope, WINDOW)?;
-        let is_rejection = |state: &&DecisionState| matches!(state, DecisionState::Rejected | DecisionState::Retried);
+        let is_rejection = |state: &&DecisionState| state.is_rejection();
 
         let recent_rejections = decisions.iter().take(RECENT_DECISIONS).filter(is_rejection).count();
         let recent = || attempts.iter().rev().take(RECENT_ATTEMPTS);

@@ -43,6 +43,27 @@ fn results_and_pending_decisions_fit_on_one_screen() {
 }
 
 #[test]
+fn a_signal_that_is_asked_for_is_shown_even_with_nothing_to_report() {
+    let signals = World::new().json("briefing --signal ontology", 0)["signals"].take();
+    assert_eq!((&signals[0]["name"], &signals[0]["value"]), (&json!("ontology"), &Value::Null));
+}
+
+#[test]
+fn a_parked_task_awaits_the_user_until_it_is_dismissed_and_its_hint_follows_its_state() {
+    let fake = Fake::with_script(vec![say("No."); 3]);
+    let id = queue(&fake, "'Find the cause' --research");
+    fake.json("run --max-cost off", 1);
+    let shown = || fake.chime(&format!("tasks show {id}")).stdout;
+    assert!(shown().contains("escalations clear") && !shown().contains("tasks show"), "{}", shown());
+    assert_eq!(fake.json("briefing", 1)["awaiting"][0]["id"], id);
+
+    fake.json(&format!("review reject {id}"), 0);
+    assert_eq!(fake.json("briefing", 1)["awaiting"], json!([]));
+    fake.json(&format!("escalations clear {id}"), 0);
+    assert!(shown().contains("tries it again"), "{}", shown());
+}
+
+#[test]
 fn each_signal_changes_level_at_its_own_threshold() {
     let fake = Fake::with_script([]);
     fake.json("run", 0);

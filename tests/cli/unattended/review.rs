@@ -141,9 +141,17 @@ fn an_entry_that_was_edited_or_replaced_is_refused() {
             assert_eq!(fake.error_code(&format!("review {verb} P1"), 2), "bad-file");
         }
         assert_eq!(tree(&fake), before);
+        let items = fake.json("review list", 0)["items"].take();
+        assert_eq!([&items[0]["damaged"], &items[1]["damaged"]], [true, false]);
+        assert_eq!(fake.json("briefing", 0)["awaiting"][0]["damaged"], true);
     }
     fake.json("review reject P1 --comment gone", 0);
     assert_eq!(waiting(&fake), "P2");
+
+    let rejected = || fake.json("trust show --project ./app", 0)["evidence"]["rejected"].clone();
+    assert_eq!(rejected(), 0);
+    fake.json("review reject P2", 0);
+    assert_eq!(rejected(), 1);
 }
 
 #[test]

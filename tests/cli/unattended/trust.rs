@@ -241,3 +241,14 @@ fn a_note_needs_a_witness_at_t1_only() {
     assert_eq!(column(&task["attempts"][0]["witnesses"], "verdict"), ["reject"]);
     assert_eq!((&task["outcome"], &task["witnesses"][0]["verdict"]), (&json!("noted"), &json!("approve")));
 }
+
+#[test]
+fn a_lock_of_everything_journals_the_level_that_each_project_had() {
+    let fake = at_level("T4");
+    fake.json("trust lock", 0);
+    let entries = fake.json("trust journal", 0)["entries"].take();
+    let locks = entries.as_array().unwrap().iter().filter(|entry| entry["to"] == "T0");
+    let mut earlier_levels: Vec<&str> = locks.map(|entry| entry["from"].as_str().unwrap()).collect();
+    earlier_levels.sort();
+    assert_eq!(earlier_levels, ["T2", "T4"]);
+}
