@@ -135,7 +135,14 @@ impl State {
         let editor = self.editor.as_mut()?;
         match key {
             Key::Escape | Key::Ctrl('g') if editor.has_list() => editor.press(key, !self.is_idle, width),
-            Key::Escape if !self.is_idle => self.stop_turn(cancel),
+            Key::Escape if !self.is_idle => {
+                self.stop_turn(cancel);
+                // On a slow disk the screen looks idle before it is, and Esc Esc must work then too.
+                if !self.transcript.is_working() {
+                    self.wants_tree |= is_second_press;
+                    self.idle_press = Some(Key::Escape);
+                }
+            }
             Key::Escape if is_second_press => self.wants_tree = true,
             Key::Ctrl('c') if !editor.draft.is_empty() || editor.has_list() => editor.clear(),
             Key::Ctrl('c') if is_second_press => self.is_closed = true,

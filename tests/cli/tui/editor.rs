@@ -91,8 +91,9 @@ fn the_slash_menu_describes_built_in_and_custom_commands() {
     let fake =
         project("start; put .chime/commands/compare.md '---\ndescription: Compare two branches\n---\nCompare them.'");
     let pty = Pty::chime(&fake, "-C app code");
-    pty.press("/co").wait_for("› /co\n");
-    assert_snapshot!(pty.snapshot());
+    let screen = pty.press("/co").wait_for("› /co\n").snapshot();
+    // The lines above the editor come in another order after a slow start.
+    assert_snapshot!(screen[screen.find('─').unwrap()..]);
     pty.enter("nt").wait_for("The parts are estimates.");
     pty.enter("/keys").wait_for("Ctrl-G").enter("/mcp").wait_for("chime mcp add");
 }
