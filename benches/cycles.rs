@@ -19,7 +19,7 @@ use serde_json::Value;
 const CYCLES: usize = 1000;
 /// The number of cycles that each line of output covers.
 const WINDOW: usize = 100;
-/// The time between cycles. It is longer than a cycle, so each cycle finds the one task queued after the last.
+/// The least time from the start of one cycle to the next. The next task is queued as soon as a cycle has reported.
 const INTERVAL: &str = "400ms";
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -214,8 +214,9 @@ fn failures(recent: &[Attempt], blocked: &[&str]) -> Signal {
         detail += &format!(", and {}", count(blocked.len(), "blocked task"));
     }
     let remedy = match blocked.first() {
-        Some(id) if !is_over_half => format!("`chime tasks show {id}` says why"),
-        _ => "see `chime escalations summary --since 1d`".to_owned(),
+        Some(id) if is_over_half => format!("see `chime escalations summary --since 1d`, and `chime tasks show {id}`"),
+        Some(id) => format!("`chime tasks show {id}` says why"),
+        None => "see `chime escalations summary --since 1d`".to_owned(),
     };
     Signal::new(Name::Failures, level, Some(failed as f64), detail, &remedy)
 }

@@ -7,6 +7,8 @@ pub mod reject;
 pub mod retry;
 pub mod show;
 
+use std::path::Path;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -55,9 +57,13 @@ fn refuse_if_retried(result: &TaskResult) -> Result<()> {
     Err(Error::new(Code::WrongState, message, format!("see `chime tasks show {}`", result.id)))
 }
 
-fn note_if_applied(result: &TaskResult) -> &'static str {
-    let is_applied = result.decision_state() == Some(DecisionState::Applied);
-    if is_applied { " It had been applied, and your files are left as they are." } else { "" }
+/// Returns a sentence on what turning down this patch leaves behind, or nothing.
+fn note_after_rejection(item: &Item, result: &TaskResult) -> String {
+    if result.decision_state() == Some(DecisionState::Applied) {
+        return " It had been applied, and your files are left as they are.".to_owned();
+    }
+    let damaged_file = result.entry.as_ref().filter(|file| item.damaged && Path::new(file).exists());
+    damaged_file.map(|file| format!(" Move the damaged {file} out of the outbox.")).unwrap_or_default()
 }
 
 /// Returns the error for a subagent's question, which has commands of its own.

@@ -44,7 +44,7 @@ impl Capability for Reject {
                 let left =
                     result.delivery.iter().flat_map(|delivery| [&delivery.branch, &delivery.pull_request]).flatten();
                 let left: Vec<String> = left.map(|place| format!(" {place} is left for you to close.")).collect();
-                let message = format!("Rejected.{}{}", super::note_if_applied(result), left.concat());
+                let message = format!("Rejected.{}{}", super::note_after_rejection(&item, result), left.concat());
                 Ok(Decided::new(item, Done::Rejected, message))
             }
             (ItemKind::Mutation, _) if let Ok(id) = item.id.parse() => {

@@ -47,11 +47,9 @@ impl Capability for Retry {
                     super::refuse_if_retried(result)?;
                 }
                 review::decide((*id, result), DecisionState::Retried, Some(comment), &history, cx)?;
-                let note = super::note_if_applied(result);
-                let message = format!(
-                    "{} is open again. The next `chime run` gets your comment and this patch.{note}",
-                    result.id
-                );
+                let note = super::note_after_rejection(&item, result);
+                let given = if item.damaged { "your comment" } else { "your comment and this patch" };
+                let message = format!("{} is open again. The next `chime run` gets {given}.{note}", result.id);
                 Ok(Decided::new(item, Done::Retried, message))
             }
             (ItemKind::Parked | ItemKind::Question, _, Some(task)) => {

@@ -256,7 +256,10 @@ impl Report {
         for result in self.results.iter().rev().take(MAX_SHOWN) {
             let target = paths::file_name(result.draft.target().as_ref());
             let title = first_line(&format!("{target}: {}", result.draft.text), 56);
-            page.line("  ".plain() + super::styled_outcome(result.outcome).padded(10) + &result.id + "  " + title);
+            let state = result
+                .decision_state()
+                .map_or(super::styled_outcome(result.outcome), |state| state.to_string().plain());
+            page.line("  ".plain() + state.padded(10) + &result.id + "  " + title);
         }
         show_omitted_count(page, self.results.len(), "~/.chime/mind/CHRONICLE.md");
     }
@@ -283,7 +286,7 @@ impl Report {
         }
 
         let omitted = self.awaiting.iter().skip(MAX_SHOWN);
-        let mut groups: Vec<String> = omitted.map(|item| format!("`{}`", item.kind.group())).collect();
+        let mut groups: Vec<String> = omitted.map(|item| format!("`chime {}`", item.kind.group())).collect();
         groups.dedup();
         show_omitted_count(page, self.awaiting.len(), &groups.join(", "));
     }

@@ -102,6 +102,16 @@ impl Item {
 
 /// Returns everything that awaits the user: the patches first, and the oldest of each kind first.
 pub fn awaiting(history: &History, cx: &Context) -> Result<Vec<Item>> {
+    let mut items = Vec::new();
+    for item in including_dismissed(history, cx)? {
+        if !history.is_handled(&item.dismissal_key())? {
+            items.push(item);
+        }
+    }
+    Ok(items)
+}
+
+fn including_dismissed(history: &History, cx: &Context) -> Result<Vec<Item>> {
     let listings = board_listings(cx)?;
     let is_closed = |result: &TaskResult| {
         result.entry_id().and_then(|id| listings.get(id)).is_some_and(|listing| listing.status.is_closed())
@@ -122,11 +132,8 @@ pub fn awaiting(history: &History, cx: &Context) -> Result<Vec<Item>> {
     }
 
     let latest = history.latest_results_since(Time::from_unix(Time::now()?.unix_seconds() - HOST_SECONDS))?;
-    for item in of_open_tasks(history, cx)?.into_iter().chain(denied_hosts(&latest, cx)?) {
-        if !history.is_handled(&item.dismissal_key())? {
-            items.push(item);
-        }
-    }
+    items.extend(of_open_tasks(history, cx)?);
+    items.extend(denied_hosts(&latest, cx)?);
     Ok(items)
 }
 
@@ -172,17 +179,18 @@ fn denied_hosts(latest: &[(ResultId, TaskResult)], cx: &Context) -> Result<Vec<I
     Ok(items)
 }
 
-/// Finds an item by its own id, or a proposal by the start of its task's or its entry's id. A proposal is also found
-/// after it has been decided.
+/// Finds an item by its own id, or a proposal by the start of its task's or its entry's id. An item is also found
+/// after it has been dismissed, and a proposal after it has been decided.
 pub fn find(written: &str, history: &History, cx: &Context) -> Result<Item> {
     let wanted = written.trim().to_lowercase();
-    let mut items = awaiting(history, cx)?;
+    let mut items = including_dismissed(history, cx)?;
     if let Some(index) = items.iter().position(|item| item.id.to_lowercase() == wanted) {
         return Ok(items.swap_remove(index));
     }
     let known: Vec<String> = items.iter().map(|item| item.id.clone()).collect();
     let unknown = || {
-        Error::unknown(Code::UnknownEntry, "item", written, known.iter().map(String::as_str), "see `chime review list`")
+        let hint = "see `chime review list`, or `chime tasks list` for any other task";
+        Error::unknown(Code::UnknownEntry, "item", written, known.iter().map(String::as_str), hint)
     };
     if ["t-", "ldg-"].iter().any(|start| start.starts_with(&wanted)) {
         return Err(unknown());

@@ -52,12 +52,13 @@ impl<'a> SealedPatch<'a> {
         else {
             return Err(Error::new(Code::WrongState, format!("{} has no patch", result.id), "see `chime review list`"));
         };
-        let refuse = |why: String| {
+        let damage = |message: String| {
             let hint = format!("restore that file, or run `chime review retry {} --comment TEXT`", result.review_id());
-            Error::new(Code::BadFile, format!("the seal of {path} does not verify: {why}"), hint)
+            Error::new(Code::BadFile, message, hint)
         };
+        let refuse = |why: String| damage(format!("the seal of {path} does not verify: {why}"));
         if !paths::exists(path.as_ref())? {
-            return Err(refuse("the file is gone".to_owned()));
+            return Err(damage(format!("the patch's file {path} is gone")));
         }
         let entry = Entry::read(input::read_path(path.as_ref(), ledger::MAX_BYTES, cx.cancel));
         cx.cancel.check()?;

@@ -174,9 +174,10 @@ impl History {
         let skipped = restore.run()?;
         let folders = restore.unremoved_folders();
         if !folders.is_empty() {
-            control
-                .events
-                .warn(&format!("folders stay for the ignored or later files in them: {}", abbreviated_list(&folders)));
+            control.events.warn(&format!(
+                "folders stay for the ignored or later files in them: {}; check that git still ignores any secret there",
+                abbreviated_list(&folders)
+            ));
         }
         Ok(skipped)
     }

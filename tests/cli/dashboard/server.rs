@@ -175,3 +175,12 @@ fn it_listens_beyond_loopback_only_when_told_twice_and_its_health_needs_no_token
     assert_eq!(dashboard.post(&[host, &cookie, "Origin: http://192.0.2.1:80"], &add_task()), 200);
     assert_eq!(dashboard.send("GET /", &["Host: rebound.example", &cookie], "").0, 403);
 }
+
+#[test]
+fn a_blocked_task_awaits_the_user_as_it_does_in_the_briefing() {
+    let world = World::new();
+    world.write(".chime/mind/INBOX.md", "- [ ] Name no project\n");
+    let page = Dashboard::start(&world, &["--no-open"]).page("/");
+    assert!(page.contains("Awaiting you: 1 item") && page.contains("says what it needs"), "{page}");
+    assert!(!page.contains("Nothing awaits you"));
+}

@@ -59,7 +59,7 @@ fn a_parked_task_awaits_the_user_until_it_is_dismissed_and_its_hint_follows_its_
 
     fake.json(&format!("review reject {id}"), 0);
     assert_eq!(fake.json("briefing", 1)["awaiting"], json!([]));
-    fake.json(&format!("escalations clear {id}"), 0);
+    fake.json(&format!("review retry {id} --comment 'Cite a source'"), 0);
     assert!(shown().contains("tries it again"), "{}", shown());
 }
 
