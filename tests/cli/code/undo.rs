@@ -181,7 +181,7 @@ fn ignore_rules_hide_no_tracked_file_and_ignored_files_add_no_undo_step_and_are_
     shell_turn(&fake, "mkdir -p .cache/v; echo '*' > .cache/.gitignore");
     let undone = fake.chime("-C app undo --json");
     assert_eq!(undone.report(0)["files"], json!(["src/b.txt", "sub/x.lock", "web/b.txt"]));
-    assert!(undone.stderr.contains("later files in them: web\n"), "{}", undone.stderr);
+    assert!(undone.stderr.contains("later files in them: web;"), "{}", undone.stderr);
     assert_eq!(fake.run_script("app", "cat sub/x.lock; ls web"), "old\na.log\n");
 }
 
